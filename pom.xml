@@ -19,6 +19,8 @@
   <modules>
     <module>connector-core</module>
     <module>connector-amazondynamodb</module>
+    <module>connector-testkit</module>
+    <module>connector-e2e</module>
   </modules>
 
   <properties>

@@ -1,0 +1,147 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.cloudconnectors</groupId>
+    <artifactId>seatunnel-cloud-connectors</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>connector-e2e</artifactId>
+  <name>Engines: SeaTunnel homes, the demo and jobs on real engines</name>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <engines>${project.build.directory}/engines</engines>
+    <excludedGroups>all-engines</excludedGroups>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-testkit</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-core</artifactId>
+      <type>test-jar</type>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+
+    <!-- The connectors are built first, and stay off this class path: their libraries clash. -->
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-amazondynamodb</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <!-- Later versions read the poms of what they copy, and a parent of Zeta 2.3.13 does not resolve. -->
+        <version>2.8</version>
+        <executions>
+          <execution>
+            <id>demo-engine</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-hadoop3-3.1.4-uber</artifactId>
+                  <version>2.3.8</version>
+                  <classifier>optional</classifier>
+                  <outputDirectory>${engines}/hadoop</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-starter</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/zeta-2.3.8/starter</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-transforms-v2</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/zeta-2.3.8/lib</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>connector-fake</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/zeta-2.3.8/connectors</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>connector-console</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/zeta-2.3.8/connectors</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>other-engines</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-starter</artifactId>
+                  <version>2.3.4</version>
+                  <outputDirectory>${engines}/zeta-2.3.4/starter</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-starter</artifactId>
+                  <version>2.3.13</version>
+                  <outputDirectory>${engines}/zeta-2.3.13/starter</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- These tests run the packaged jars. -->
+            <id>default-test</id>
+            <phase>integration-test</phase>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>all-engines</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
+</project>

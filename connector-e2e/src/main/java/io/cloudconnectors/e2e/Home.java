@@ -1,0 +1,68 @@
+package io.cloudconnectors.e2e;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A SeaTunnel home made of links to Maven artifacts. Any number of jobs can run in it at once. */
+public record Home(Engine engine, Path path) {
+  /** SeaTunnel's own connectors that the build copies, for the engines on which they load. */
+  private static final Map<String, String> STOCK =
+      Map.of("connector-fake", "FakeSource", "connector-console", "Console");
+
+  public static Home assemble(Engine engine, List<Plugin> plugins) throws IOException {
+    Path artifacts = Engine.ARTIFACTS.resolve(engine.folder);
+    if (!Files.isDirectory(artifacts)) {
+      throw new IOException(artifacts + " is missing: run mvn verify -DskipTests");
+    }
+    Home home = new Home(engine, Project.scratch(engine.folder));
+    home.link("starter", Project.list(artifacts.resolve("starter"), "*.jar"));
+    home.link("lib", Project.list(artifacts.resolve("lib"), "*.jar"));
+    home.link("lib", Project.list(Engine.ARTIFACTS.resolve("hadoop"), "*.jar"));
+    home.link("plugins", List.of());
+
+    List<Plugin> all = new ArrayList<>(plugins);
+    for (Map.Entry<String, String> stock : STOCK.entrySet()) {
+      for (Path jar : Project.list(artifacts.resolve("connectors"), stock.getKey() + "-*")) {
+        all.add(new Plugin(jar, List.of(stock.getValue())));
+      }
+    }
+    home.link("connectors", all.stream().map(Plugin::jar).toList());
+    Files.write(
+        home.path.resolve("connectors/plugin-mapping.properties"),
+        all.stream().flatMap(plugin -> plugin.mapping().stream()).toList());
+    return home;
+  }
+
+  private void link(String folder, List<Path> jars) throws IOException {
+    Path parent = Files.createDirectories(path.resolve(folder));
+    for (Path jar : jars) {
+      Files.createSymbolicLink(parent.resolve(jar.getFileName()), jar);
+    }
+  }
+
+  /** The JVM that runs a job file. */
+  public Jvm jvm(Path job) throws IOException {
+    Path run = Files.createTempDirectory(path, "run-");
+    return new Jvm(run, engine.launcher.arguments(path, job.toAbsolutePath(), run))
+        .environment(Map.of("SEATUNNEL_HOME", path.toString()));
+  }
+
+  public Jvm jvm(Job job) throws IOException {
+    return jvm(Files.writeString(Files.createTempFile(path, "job-", ".conf"), job.text()));
+  }
+
+  /** Runs a job that names its services itself. */
+  public Outcome run(Job job) throws IOException, InterruptedException {
+    return jvm(job).flags(Jvm.QUICK_START).run();
+  }
+
+  /** Runs a job file that finds its services through the environment. */
+  public Outcome run(Path job, Map<String, String> environment)
+      throws IOException, InterruptedException {
+    return jvm(job).flags(Jvm.QUICK_START).environment(environment).run();
+  }
+}

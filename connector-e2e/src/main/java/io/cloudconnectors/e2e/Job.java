@@ -1,0 +1,61 @@
+package io.cloudconnectors.e2e;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cloudconnectors.testkit.GeneratorFactory;
+import io.cloudconnectors.testkit.RecorderFactory;
+import io.cloudconnectors.testkit.Recording;
+import io.cloudconnectors.testkit.Rows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a job file. A job can hold many flows, which saves starting an engine for each. */
+public final class Job {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** A source or a sink. */
+  public record Block(String plugin, Map<String, Object> options) {
+    public static Block generator(Rows rows) {
+      return new Block(GeneratorFactory.NAME, rows.options());
+    }
+
+    public static Block recorder(Recording recording) {
+      return new Block(RecorderFactory.NAME, recording.options(true));
+    }
+
+    public Block with(String key, Object value) {
+      Map<String, Object> more = new LinkedHashMap<>(options);
+      more.put(key, value);
+      return new Block(plugin, more);
+    }
+
+    private String text() {
+      return "  " + plugin + " " + JSON.valueToTree(options) + "\n";
+    }
+  }
+
+  private final Map<String, Object> env = new LinkedHashMap<>(Map.of("job.mode", "BATCH"));
+  private final List<String> sources = new ArrayList<>();
+  private final List<String> sinks = new ArrayList<>();
+
+  public Job env(String key, Object value) {
+    env.put(key, value);
+    return this;
+  }
+
+  public Job flow(Block source, Block sink) {
+    String name = "flow" + sources.size();
+    sources.add(source.with("result_table_name", name).text());
+    sinks.add(sink.with("source_table_name", name).text());
+    return this;
+  }
+
+  public String text() {
+    StringBuilder text = new StringBuilder("env {\n");
+    env.forEach((key, value) -> text.append("  " + key + " = " + JSON.valueToTree(value) + "\n"));
+    text.append("}\nsource {\n").append(String.join("", sources));
+    text.append("}\nsink {\n").append(String.join("", sinks));
+    return text.append("}\n").toString();
+  }
+}

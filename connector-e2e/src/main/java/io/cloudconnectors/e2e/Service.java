@@ -1,0 +1,58 @@
+package io.cloudconnectors.e2e;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+
+/**
+ * The connectors. Homes, stand-ins, engine tests and the demo all follow this table; a new row also
+ * needs its module named in this module's pom, so that it is built first.
+ */
+@Getter
+@RequiredArgsConstructor
+@SuppressWarnings("ImmutableEnumChecker") // The collections are unmodifiable.
+public enum Service {
+  DYNAMODB(
+      "connector-amazondynamodb",
+      "AmazonDynamoDB",
+      "io.cloudconnectors.dynamodb.standin.DynamoDbStandIn",
+      Set.of(Trait.SOURCE, Trait.KEYED),
+      Map.of(
+          "AWS_ENDPOINT_URL", "url",
+          "AWS_REGION", "region",
+          "AWS_ACCESS_KEY_ID", "access_key_id",
+          "AWS_SECRET_ACCESS_KEY", "secret_access_key"),
+      new DemoStep("01-dynamodb-copy.conf", "every_type_copy"));
+
+  /** What sets services apart in the tests that they share. */
+  public enum Trait {
+    /** The connector reads as well as writes. */
+    SOURCE,
+    /** The service keeps one row for each key, where a log keeps every record. */
+    KEYED
+  }
+
+  /** The example that the demo runs for a service, and the table that it fills there. */
+  public record DemoStep(String example, String table) {}
+
+  private final String module;
+  private final String plugin;
+  private final String standInClass;
+  private final Set<Trait> traits;
+
+  /** The variables that examples rely on, each with the connection option that holds its value. */
+  private final Map<String, String> variables;
+
+  private final DemoStep demo;
+
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public Plugin jar() throws IOException {
+    return new Plugin(Project.jar(module), List.of(plugin));
+  }
+}

@@ -1,0 +1,91 @@
+package io.cloudconnectors.testkit;
+
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.seatunnel.api.source.Collector;
+import org.apache.seatunnel.api.source.SourceReader;
+import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+
+/** Emits its lanes in short runs, each under the checkpoint lock together with its position. */
+final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
+  private static final int RUN = 256;
+
+  private final Context context;
+  private final Rows rows;
+  private final boolean changelog;
+  private final String[] tableIds;
+  private final Deque<Lane> lanes = new ConcurrentLinkedDeque<>();
+  private volatile boolean noMoreLanes;
+
+  LaneReader(Context context, Rows rows, boolean changelog, String[] tableIds) {
+    this.context = context;
+    this.rows = rows;
+    this.changelog = changelog;
+    this.tableIds = tableIds;
+  }
+
+  @Override
+  public void pollNext(Collector<SeaTunnelRow> output) {
+    synchronized (output.getCheckpointLock()) {
+      boolean allAssigned = noMoreLanes;
+      Lane lane = lanes.poll();
+      if (lane != null) {
+        emitRun(lane, output);
+      } else if (allAssigned) {
+        context.signalNoMoreElement();
+      }
+    }
+  }
+
+  private void emitRun(Lane lane, Collector<SeaTunnelRow> output) {
+    long end = Math.min(rows.count(), lane.next() + RUN);
+    for (long number = lane.next(); number < end; number++) {
+      if (lane.holds(number % rows.keys())) {
+        RowKind kind = changelog ? rows.kind(number) : RowKind.INSERT;
+        for (String tableId : tableIds) {
+          if (kind == RowKind.UPDATE_AFTER) {
+            output.collect(row(number - rows.keys(), RowKind.UPDATE_BEFORE, tableId));
+          }
+          output.collect(row(number, kind, tableId));
+        }
+      }
+    }
+    if (end < rows.count()) {
+      lanes.addFirst(lane.withNext(end));
+    }
+  }
+
+  private SeaTunnelRow row(long number, RowKind kind, String tableId) {
+    SeaTunnelRow row = rows.row(number);
+    row.setRowKind(kind);
+    row.setTableId(tableId);
+    return row;
+  }
+
+  @Override
+  public List<Lane> snapshotState(long checkpointId) {
+    return new ArrayList<>(lanes);
+  }
+
+  @Override
+  public void addSplits(List<Lane> assigned) {
+    lanes.addAll(assigned);
+  }
+
+  @Override
+  public void handleNoMoreSplits() {
+    noMoreLanes = true;
+  }
+
+  @Override
+  public void open() {}
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {}
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,65 @@
+package io.cloudconnectors.testkit;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Paths;
+import java.util.Optional;
+import org.apache.seatunnel.api.sink.SeaTunnelSink;
+import org.apache.seatunnel.api.sink.SinkWriter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+
+/** A sink whose every writer adds files of its own to a {@link Recording}. */
+final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
+  private static final long serialVersionUID = 1L;
+
+  private final String path;
+  private final boolean keepRows;
+  private final String tableId;
+
+  Recorder(String path, boolean keepRows, String tableId) {
+    this.path = path;
+    this.keepRows = keepRows;
+    this.tableId = tableId;
+  }
+
+  @Override
+  public String getPluginName() {
+    return RecorderFactory.NAME;
+  }
+
+  @Override
+  public SinkWriter<SeaTunnelRow, Void, Void> createWriter(SinkWriter.Context context)
+      throws IOException {
+    Recording recording = new Recording(Paths.get(path));
+    Writer lines = recording.newRowFile();
+    Receipt receipt = new Receipt();
+    return new SinkWriter<SeaTunnelRow, Void, Void>() {
+      @Override
+      public void write(SeaTunnelRow row) throws IOException {
+        // Zeta makes one sink for each table, and sends every table's rows to each of them.
+        if (!row.getTableId().isEmpty() && !row.getTableId().equals(tableId)) {
+          return;
+        }
+        receipt.add(row.getFields());
+        if (keepRows) {
+          lines.write(RecordedRow.of(row).line() + "\n");
+        }
+      }
+
+      @Override
+      public Optional<Void> prepareCommit() throws IOException {
+        lines.flush();
+        return Optional.empty();
+      }
+
+      @Override
+      public void abortPrepare() {}
+
+      @Override
+      public void close() throws IOException {
+        lines.close();
+        recording.save(receipt);
+      }
+    };
+  }
+}

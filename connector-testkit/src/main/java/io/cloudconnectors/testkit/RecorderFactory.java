@@ -1,0 +1,39 @@
+package io.cloudconnectors.testkit;
+
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+import org.apache.seatunnel.api.configuration.util.OptionRule;
+import org.apache.seatunnel.api.table.connector.TableSink;
+import org.apache.seatunnel.api.table.factory.TableSinkFactory;
+import org.apache.seatunnel.api.table.factory.TableSinkFactoryContext;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+
+/** The {@code Recorder} sink, which leaves a {@link Recording} in a folder. */
+public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Void, Void, Void> {
+  public static final String NAME = "Recorder";
+
+  static final Option<String> PATH = Options.key("path").stringType().noDefaultValue();
+
+  /** Without the rows, a recording holds only their {@link Receipt}. */
+  static final Option<Boolean> KEEP_ROWS =
+      Options.key("keep_rows").booleanType().defaultValue(true);
+
+  @Override
+  public String factoryIdentifier() {
+    return NAME;
+  }
+
+  @Override
+  public OptionRule optionRule() {
+    return OptionRule.builder().required(PATH).optional(KEEP_ROWS).build();
+  }
+
+  @Override
+  public TableSink<SeaTunnelRow, Void, Void, Void> createSink(TableSinkFactoryContext context) {
+    return () ->
+        new Recorder(
+            context.getOptions().get(PATH),
+            context.getOptions().get(KEEP_ROWS),
+            context.getCatalogTable().getTableId().toTablePath().toString());
+  }
+}

@@ -1,0 +1,61 @@
+package io.cloudconnectors.testkit;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A folder in which any number of writers, in any process, leave what they received. */
+public final class Recording {
+  private final Path folder;
+
+  public Recording(Path folder) throws IOException {
+    this.folder = Files.createDirectories(folder);
+  }
+
+  /** The options of a recorder that writes here. */
+  public Map<String, Object> options(boolean keepRows) {
+    Map<String, Object> options = new LinkedHashMap<>();
+    options.put(RecorderFactory.PATH.key(), folder.toString());
+    options.put(RecorderFactory.KEEP_ROWS.key(), keepRows);
+    return options;
+  }
+
+  Writer newRowFile() throws IOException {
+    return Files.newBufferedWriter(Files.createTempFile(folder, "", ".rows"));
+  }
+
+  /** Saving a receipt again replaces it: engines may close a writer twice. */
+  public void save(Receipt receipt) throws IOException {
+    Files.write(folder.resolve(receipt.id() + ".receipt"), Collections.singleton(receipt.line()));
+  }
+
+  /** All the rows, each writer's in its order. */
+  public List<RecordedRow> rows() throws IOException {
+    return lines("*.rows").stream().map(RecordedRow::parse).collect(Collectors.toList());
+  }
+
+  /** The sum of all the receipts. */
+  public Receipt receipt() throws IOException {
+    Receipt sum = new Receipt();
+    lines("*.receipt").forEach(sum::addLine);
+    return sum;
+  }
+
+  private List<String> lines(String glob) throws IOException {
+    List<String> lines = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
+      for (Path file : files) {
+        lines.addAll(Files.readAllLines(file));
+      }
+    }
+    return lines;
+  }
+}
