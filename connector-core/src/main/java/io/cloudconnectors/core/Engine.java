@@ -1,0 +1,37 @@
+package io.cloudconnectors.core;
+
+import org.apache.seatunnel.api.table.type.ArrayType;
+import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
+
+/** The engine that runs the job, and every way in which SeaTunnel's versions differ for us. */
+public enum Engine {
+  ZETA,
+  FLINK,
+  SPARK;
+
+  public static Engine current() {
+    if (has("org.apache.seatunnel.translation.flink.sink.FlinkSink")) {
+      return FLINK;
+    }
+    return has("org.apache.seatunnel.translation.spark.sink.SparkSink") ? SPARK : ZETA;
+  }
+
+  /** Zeta 2.3.4 rejects a sink that is marked as serving several tables. */
+  public static boolean joinsSinksOfSeveralTables() {
+    return has("org.apache.seatunnel.api.sink.multitablesink.MultiTableSink");
+  }
+
+  /** The method's return type changed after 2.3.4, so no compiled call links on all versions. */
+  public static SeaTunnelDataType<?> elementType(ArrayType<?, ?> array) {
+    try {
+      return (SeaTunnelDataType<?>) ArrayType.class.getMethod("getElementType").invoke(array);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This SeaTunnel has no ArrayType.getElementType", e);
+    }
+  }
+
+  private static boolean has(String className) {
+    return Engine.class.getClassLoader().getResource(className.replace('.', '/') + ".class")
+        != null;
+  }
+}

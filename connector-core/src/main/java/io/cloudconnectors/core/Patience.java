@@ -1,0 +1,69 @@
+package io.cloudconnectors.core;
+
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats a call that throws IOException, until it succeeds or has failed for too long. */
+@RequiredArgsConstructor
+public final class Patience {
+  /** A call whose IOException may pass. */
+  @FunctionalInterface
+  public interface Call<T> {
+    T call() throws IOException;
+  }
+
+  /** Such as "read DynamoDB table orders". */
+  private final String action;
+
+  private final long timeoutMillis;
+
+  // Read by other threads through isOverdue.
+  private volatile boolean calling;
+  private volatile long since;
+  private volatile @Nullable IOException lastFailure;
+
+  public <T> T call(Call<T> call) {
+    since = System.nanoTime();
+    lastFailure = null;
+    calling = true;
+    try {
+      for (int attempts = 1; ; attempts++) {
+        try {
+          return call.call();
+        } catch (IOException e) {
+          lastFailure = e;
+          check();
+          TimeUnit.NANOSECONDS.sleep(Math.min(Backoff.DEFAULT.nanosAfter(attempts), nanosLeft()));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw ConnectorException.failedCall("Cannot " + action + ": interrupted", e);
+    } finally {
+      calling = false;
+    }
+  }
+
+  /**
+   * Fails if a call is under way and out of time. Another thread can thus notice one that hangs.
+   */
+  public void check() {
+    if (calling && nanosLeft() <= 0) {
+      IOException cause = lastFailure;
+      throw ConnectorException.failedCall(
+          "Cannot "
+              + action
+              + ": no success within "
+              + timeoutMillis
+              + " ms (read_timeout_ms): "
+              + (cause == null ? "no reply came" : cause.getMessage()),
+          cause);
+    }
+  }
+
+  private long nanosLeft() {
+    return TimeUnit.MILLISECONDS.toNanos(timeoutMillis) - (System.nanoTime() - since);
+  }
+}

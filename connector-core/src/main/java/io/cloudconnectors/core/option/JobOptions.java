@@ -1,0 +1,159 @@
+package io.cloudconnectors.core.option;
+
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lombok.extern.slf4j.Slf4j;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+import org.apache.seatunnel.api.configuration.ReadonlyConfig;
+import org.apache.seatunnel.api.configuration.util.OptionRule;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One plugin's block of a job, read as people type it. Names and enum values match in any letter
+ * case, with or without underscores; text is trimmed, and blank text is an option left out.
+ */
+@Slf4j
+public final class JobOptions {
+  private static final List<String> ENGINE_KEYS =
+      Arrays.asList(
+          "plugin_name",
+          "plugin_input",
+          "plugin_output",
+          "source_table_name",
+          "result_table_name",
+          "parallelism");
+
+  private final String plugin;
+  private final Set<String> declared;
+  private final Map<String, Object> values;
+
+  private JobOptions(String plugin, Set<String> declared, Map<String, Object> values) {
+    this.plugin = plugin;
+    this.declared = declared;
+    this.values = values;
+  }
+
+  /**
+   * Reads a block. Options that are not declared are named in a warning and otherwise ignored.
+   *
+   * @param plugin such as "AmazonDynamoDB sink"
+   */
+  public static JobOptions of(String plugin, List<Option<?>> declared, ReadonlyConfig config) {
+    Set<String> names =
+        Stream.concat(declared.stream().map(Option::key), ENGINE_KEYS.stream())
+            .map(JobOptions::fold)
+            .collect(Collectors.toSet());
+    Map<String, Object> block = new LinkedHashMap<>();
+    for (String path : config.toMap().keySet()) {
+      // 2.3.4 lists the paths of the leaves.
+      String key = path.split("\\.", 2)[0];
+      config
+          .getOptional(Options.key(key).objectType(Object.class).noDefaultValue())
+          .ifPresent(value -> block.put(key, value));
+    }
+    return new JobOptions(plugin, names, Collections.emptyMap()).overriddenBy(block);
+  }
+
+  /** The rule for the engine. It requires nothing, since our own messages say more. */
+  public static OptionRule rule(List<Option<?>> declared) {
+    return OptionRule.builder().optional(declared.toArray(new Option<?>[0])).build();
+  }
+
+  /** These options with some replaced, as by an entry of {@code tables_configs}. */
+  public JobOptions overriddenBy(Map<?, ?> block) {
+    Map<String, Object> merged = new HashMap<>(values);
+    Map<String, Object> spellings = new HashMap<>();
+    block.forEach(
+        (key, value) -> {
+          String name = fold(key.toString());
+          Object other = spellings.put(name, key);
+          if (other != null) {
+            throw invalid(other + " and " + key + " are one option; remove one of them");
+          }
+          if (!declared.contains(name)) {
+            log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
+          }
+          merged.put(name, value);
+        });
+    return new JobOptions(plugin, declared, merged);
+  }
+
+  /** Whether the job itself gives the option. */
+  public boolean has(Option<?> option) {
+    Object value = raw(option);
+    return value != null && !(value instanceof String && ((String) value).trim().isEmpty());
+  }
+
+  /** The job's value, or else the default; an error if there is neither. */
+  public <T> T get(Option<T> option) {
+    T value = find(option);
+    if (value == null) {
+      throw invalid("option " + option.key() + " is required and must not be blank");
+    }
+    return value;
+  }
+
+  /** The job's value, or else the default, if there is one. */
+  @SuppressWarnings("unchecked") // The conversion is chosen by the option's own type.
+  public <T> @Nullable T find(Option<T> option) {
+    Object value = raw(option);
+    if (value == null || !has(option)) {
+      return option.defaultValue();
+    }
+    try {
+      return (T) OptionValues.convert(value, option.typeReference().getType());
+    } catch (BadValueException e) {
+      throw invalid("option " + option.key() + " " + e.getMessage());
+    }
+  }
+
+  /** A number of at least {@code min}. */
+  public <T extends Number> T atLeast(Option<T> option, long min) {
+    T value = get(option);
+    if (value.doubleValue() < (double) min) {
+      throw invalid("option " + option.key() + " must be at least " + min + ", not " + value);
+    }
+    return value;
+  }
+
+  /** Text in which spaces matter and "" is a value, such as a delimiter or a key. */
+  public @Nullable String verbatim(Option<String> option) {
+    Object value = raw(option);
+    return value instanceof String ? (String) value : find(option);
+  }
+
+  public @Nullable Secret secret(Option<String> option) {
+    String value = find(option);
+    return value == null ? null : new Secret(value);
+  }
+
+  /** An error that names this plugin. */
+  public ConnectorException invalid(String reason) {
+    return ConnectorException.invalidJob(plugin + ": " + reason);
+  }
+
+  private @Nullable Object raw(Option<?> option) {
+    String name = fold(option.key());
+    if (!declared.contains(name)) {
+      throw new IllegalStateException(plugin + " reads the undeclared option " + option.key());
+    }
+    return values.get(name);
+  }
+
+  /** What all spellings of a name have in common. */
+  static String fold(String name) {
+    return name.replaceAll("[\\s_-]", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,38 @@
+package io.cloudconnectors.core.sink;
+
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** One change, encoded once into the bytes that the service takes. A connector may subclass it. */
+public class Entry {
+  /** What the objects around an entry's bytes take on the heap. */
+  private static final int OVERHEAD_BYTES = 160;
+
+  /**
+   * Entries with equal keys reach the service in order; null asks for no order. Messages show the
+   * key's {@code toString}.
+   */
+  @Getter private final @Nullable Object key;
+
+  @Getter private final byte[] bytes;
+
+  /** What the entry counts against {@link BatchLimits#mutations}. */
+  @Getter private final int mutations;
+
+  /** Whether it leaves no trace of earlier entries of its key, so that those need not be sent. */
+  @Getter private final boolean supersedes;
+
+  /** The next unsent entry of the same key. */
+  @Nullable Entry next;
+
+  public Entry(@Nullable Object key, byte[] bytes, int mutations, boolean supersedes) {
+    this.key = key;
+    this.bytes = bytes;
+    this.mutations = mutations;
+    this.supersedes = supersedes;
+  }
+
+  static long heapBytes(Load load) {
+    return load.bytes + load.entries * OVERHEAD_BYTES;
+  }
+}

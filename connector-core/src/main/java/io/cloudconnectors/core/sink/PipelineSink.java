@@ -1,0 +1,82 @@
+package io.cloudconnectors.core.sink;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Engine;
+import java.util.Optional;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.common.JobContext;
+import org.apache.seatunnel.api.sink.SaveModeHandler;
+import org.apache.seatunnel.api.sink.SeaTunnelSink;
+import org.apache.seatunnel.api.sink.SinkWriter;
+import org.apache.seatunnel.api.sink.SupportMultiTableSink;
+import org.apache.seatunnel.api.sink.SupportSaveMode;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.common.constants.JobMode;
+
+/** The sink of every connector. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, SupportSaveMode {
+  private static final long serialVersionUID = 1L;
+
+  private final String plugin;
+  private final Upstream upstream;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final SinkTable table;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final SinkSettings settings;
+
+  static PipelineSink of(String plugin, Upstream upstream, SinkTable table, SinkSettings settings) {
+    return Engine.joinsSinksOfSeveralTables()
+        ? new Joinable(plugin, upstream, table, settings)
+        : new PipelineSink(plugin, upstream, table, settings);
+  }
+
+  @Override
+  public String getPluginName() {
+    return plugin;
+  }
+
+  /** Flink applies the save modes again when a job resumes, and does not say that it resumes. */
+  @Override
+  public void setJobContext(JobContext job) {
+    if (Engine.current() == Engine.FLINK
+        && job.getJobMode() != JobMode.BATCH
+        && settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
+      throw ConnectorException.invalidJob(
+          "data_save_mode = DROP_DATA cannot be used in a streaming job on Flink, which would empty "
+              + table.name()
+              + " again at each start from a savepoint; empty it with a batch job, and use APPEND_DATA");
+    }
+  }
+
+  @Override
+  public Optional<SaveModeHandler> getSaveModeHandler() {
+    return Optional.of(new SaveModes(plugin, table, settings, upstream.path(), this::checkRowsFit));
+  }
+
+  private void checkRowsFit() {
+    new PipelineWriter(this).close();
+  }
+
+  Replicas replicas(SinkSession session) {
+    return new Replicas(table.name(), upstream, session.keyFields(), settings);
+  }
+
+  @Override
+  public SinkWriter<SeaTunnelRow, Void, Void> createWriter(SinkWriter.Context context) {
+    return new PipelineWriter(this);
+  }
+
+  /** Lets the engine run the sinks of many tables in one task. */
+  private static final class Joinable extends PipelineSink implements SupportMultiTableSink {
+    private static final long serialVersionUID = 1L;
+
+    Joinable(String plugin, Upstream upstream, SinkTable table, SinkSettings settings) {
+      super(plugin, upstream, table, settings);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.cloudconnectors.core.sink;
+
+import io.cloudconnectors.core.ConnectorException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.seatunnel.api.sink.MultiTableResourceManager;
+import org.apache.seatunnel.api.sink.SinkWriter;
+import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+
+/**
+ * The engine's view of one table's way into the {@link WritePipeline}.
+ *
+ * <p>Engines call it from several threads, close it twice, and swallow some of what it throws. So
+ * every failure goes to the pipeline, which throws it again from each later call.
+ */
+final class PipelineWriter
+    implements SinkWriter<SeaTunnelRow, Void, Void>, SupportMultiTableSinkWriter<WritePipeline> {
+  private final PipelineSink sink;
+  private final SinkSession session;
+  private final Replicas replicas;
+  private WritePipeline pipeline;
+  private Consumer<Entry> out;
+  private boolean closed;
+
+  PipelineWriter(PipelineSink sink) {
+    this.sink = sink;
+    this.session = sink.table().open();
+    try {
+      this.replicas = sink.replicas(session);
+    } catch (RuntimeException e) {
+      session.release().run();
+      throw e;
+    }
+    this.pipeline = new WritePipeline(sink.settings(), System::nanoTime);
+    this.out = join(pipeline);
+  }
+
+  private Consumer<Entry> join(WritePipeline joined) {
+    Outbox outbox = joined.join(sink.table().name(), session.sender());
+    return entry -> joined.write(outbox, entry);
+  }
+
+  /** The engine asks one writer of a task for the pipeline that all of them are to share. */
+  @Override
+  public synchronized MultiTableResourceManager<WritePipeline> initMultiTableResourceManager(
+      int tables, int queues) {
+    Optional<WritePipeline> shared = Optional.of(pipeline);
+    return new MultiTableResourceManager<WritePipeline>() {
+      @Override
+      public Optional<WritePipeline> getSharedResource() {
+        return shared;
+      }
+    };
+  }
+
+  @Override
+  public synchronized void setMultiTableResourceManager(
+      MultiTableResourceManager<WritePipeline> resources, int queue) {
+    WritePipeline own = pipeline;
+    pipeline = resources.getSharedResource().orElse(own);
+    out = join(pipeline);
+    own.leave(() -> {});
+  }
+
+  @Override
+  public Optional<Integer> primaryKey() {
+    return replicas.field();
+  }
+
+  @Override
+  public synchronized void write(SeaTunnelRow row) {
+    try {
+      pipeline.check();
+      if (closed) {
+        writeLate(row);
+      } else {
+        replicas.check(row);
+        session.encoder().encode(row, out);
+      }
+    } catch (Throwable e) {
+      throw pipeline.fail(ConnectorException.from("write to " + sink.table().name(), e));
+    }
+  }
+
+  /** Zeta's multi-table writer can deliver a row that it had already dequeued when it closed us. */
+  private void writeLate(SeaTunnelRow row) {
+    PipelineWriter late = new PipelineWriter(sink);
+    try {
+      late.write(row);
+    } finally {
+      late.close();
+    }
+  }
+
+  @Override
+  public synchronized Optional<Void> prepareCommit() {
+    pipeline.check();
+    if (!closed) {
+      session.encoder().flush(out);
+      pipeline.drain();
+    }
+    return Optional.empty();
+  }
+
+  /** The same writer can deliver a row of this checkpoint after {@link #prepareCommit}. */
+  @Override
+  public List<Void> snapshotState(long checkpointId) {
+    prepareCommit();
+    return Collections.emptyList();
+  }
+
+  /** On Spark this takes the place of {@link #close}. */
+  @Override
+  public void abortPrepare() {
+    pipeline.fail(
+        ConnectorException.failedCall(
+            "The engine aborted the write to " + sink.table().name(), null));
+    release();
+  }
+
+  @Override
+  public void close() {
+    try {
+      prepareCommit();
+    } finally {
+      release();
+    }
+  }
+
+  private synchronized void release() {
+    if (!closed) {
+      closed = true;
+      pipeline.leave(session.release());
+    }
+  }
+}

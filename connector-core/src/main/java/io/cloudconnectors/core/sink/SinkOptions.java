@@ -1,0 +1,59 @@
+package io.cloudconnectors.core.sink;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The options of every sink. */
+public final class SinkOptions {
+  public static final Option<Long> FLUSH_INTERVAL_MS =
+      Options.key("flush_interval_ms")
+          .longType()
+          .defaultValue(200L)
+          .withDescription("How long a row waits for its batch to fill.");
+  public static final Option<Integer> MAX_IN_FLIGHT_REQUESTS =
+      Options.key("max_in_flight_requests")
+          .intType()
+          .defaultValue(128)
+          .withDescription("The most requests that one sink task has open.");
+  public static final Option<Long> MAX_BUFFERED_BYTES =
+      Options.key("max_buffered_bytes")
+          .longType()
+          .defaultValue(32L << 20)
+          .withDescription("The most memory that one sink task's unstored rows take.");
+  public static final Option<Long> WRITE_TIMEOUT_MS =
+      Options.key("write_timeout_ms")
+          .longType()
+          .defaultValue(120_000L)
+          .withDescription("How long after its first attempt a row must be stored.");
+  public static final Option<Integer> MULTI_TABLE_SINK_REPLICA =
+      Options.key("multi_table_sink_replica")
+          .intType()
+          .defaultValue(1)
+          .withDescription("How many threads encode rows in one sink task.");
+  public static final Option<SinkSettings.SchemaMode> SCHEMA_SAVE_MODE =
+      Options.key("schema_save_mode")
+          .enumType(SinkSettings.SchemaMode.class)
+          .defaultValue(SinkSettings.SchemaMode.CREATE_SCHEMA_WHEN_NOT_EXIST)
+          .withDescription("What to do about the table's definition at start.");
+  public static final Option<SinkSettings.DataMode> DATA_SAVE_MODE =
+      Options.key("data_save_mode")
+          .enumType(SinkSettings.DataMode.class)
+          .defaultValue(SinkSettings.DataMode.APPEND_DATA)
+          .withDescription("What to do about the table's rows at start.");
+
+  static final List<Option<?>> ALL =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              FLUSH_INTERVAL_MS,
+              MAX_IN_FLIGHT_REQUESTS,
+              MAX_BUFFERED_BYTES,
+              WRITE_TIMEOUT_MS,
+              MULTI_TABLE_SINK_REPLICA,
+              SCHEMA_SAVE_MODE,
+              DATA_SAVE_MODE));
+
+  private SinkOptions() {}
+}

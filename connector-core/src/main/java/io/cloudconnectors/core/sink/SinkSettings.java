@@ -1,0 +1,53 @@
+package io.cloudconnectors.core.sink;
+
+import io.cloudconnectors.core.option.JobOptions;
+import java.io.Serializable;
+import java.util.concurrent.TimeUnit;
+import lombok.Builder;
+import lombok.Value;
+
+/** The values of {@link SinkOptions}. */
+@Value
+@Builder(toBuilder = true)
+public class SinkSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** SeaTunnel's modes, declared here because some versions lack some. */
+  public enum SchemaMode {
+    CREATE_SCHEMA_WHEN_NOT_EXIST,
+    RECREATE_SCHEMA,
+    ERROR_WHEN_SCHEMA_NOT_EXIST,
+    IGNORE
+  }
+
+  /** SeaTunnel's modes, less the one that runs SQL. */
+  public enum DataMode {
+    APPEND_DATA,
+    DROP_DATA,
+    ERROR_WHEN_DATA_EXISTS
+  }
+
+  /** Keeps sums of times far from overflow. */
+  private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(3650);
+
+  long flushIntervalMillis;
+  int maxInFlightRequests;
+  long maxBufferedBytes;
+  long writeTimeoutMillis;
+  int replicas;
+  SchemaMode schemaMode;
+  DataMode dataMode;
+
+  public static SinkSettings from(JobOptions options) {
+    return builder()
+        .flushIntervalMillis(
+            Math.min(LONGEST_MILLIS, options.atLeast(SinkOptions.FLUSH_INTERVAL_MS, 0)))
+        .maxInFlightRequests(options.atLeast(SinkOptions.MAX_IN_FLIGHT_REQUESTS, 1))
+        .maxBufferedBytes(options.atLeast(SinkOptions.MAX_BUFFERED_BYTES, 1))
+        .writeTimeoutMillis(options.atLeast(SinkOptions.WRITE_TIMEOUT_MS, 1))
+        .replicas(options.atLeast(SinkOptions.MULTI_TABLE_SINK_REPLICA, 1))
+        .schemaMode(options.get(SinkOptions.SCHEMA_SAVE_MODE))
+        .dataMode(options.get(SinkOptions.DATA_SAVE_MODE))
+        .build();
+  }
+}

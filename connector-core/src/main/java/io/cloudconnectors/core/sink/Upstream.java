@@ -1,0 +1,108 @@
+package io.cloudconnectors.core.sink;
+
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.TableHints;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.api.table.catalog.TablePath;
+import org.jspecify.annotations.Nullable;
+
+/** The table whose rows a sink receives. */
+@Value
+public class Upstream implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
+
+  TablePath path;
+
+  /** The name in the service that it comes from, which may be one that a path cannot hold. */
+  String name;
+
+  /** A ROW. */
+  FieldType rowType;
+
+  /** Empty if it has none. */
+  List<String> primaryKey;
+
+  public static Upstream of(CatalogTable table) {
+
+    return new Upstream(
+        table.getTableId().toTablePath(),
+        TableHints.name(table),
+        FieldType.of(table.getSeaTunnelRowType()),
+        TableHints.key(table));
+  }
+
+  public List<Field> fields() {
+    return rowType.fields();
+  }
+
+  /** The option's text with this table's names in place of {@code ${table}} and its kin. */
+  public String fillIn(JobOptions options, Option<String> target) {
+    Matcher placeholder = PLACEHOLDER.matcher(options.get(target));
+    StringBuffer filled = new StringBuffer();
+    while (placeholder.find()) {
+      String part = part(placeholder.group(1).trim().toLowerCase(Locale.ROOT));
+      if (part == null) {
+        throw options.invalid(
+            "option "
+                + target.key()
+                + " has the unknown placeholder "
+                + Excerpt.of(placeholder.group())
+                + "; use ${table}, ${table_name}, ${schema_name} or ${database_name}");
+      }
+      placeholder.appendReplacement(filled, Matcher.quoteReplacement(part));
+    }
+    return placeholder.appendTail(filled).toString();
+  }
+
+  private @Nullable String part(String placeholder) {
+    switch (placeholder) {
+      case "table":
+      case "table_name":
+        return name;
+      case "schema_name":
+        return Objects.toString(path.getSchemaName(), "");
+      case "database_name":
+        return Objects.toString(path.getDatabaseName(), "");
+      default:
+        return null;
+    }
+  }
+
+  /** The indexes of the fields that an option names. */
+  public List<Integer> indexesOf(List<String> names, JobOptions options, Option<?> option) {
+    List<Integer> indexes = new ArrayList<>();
+    for (String each : names) {
+      int index = Field.indexOf(fields(), each);
+      if (index < 0) {
+        throw options.invalid(
+            "option "
+                + option.key()
+                + " names "
+                + Excerpt.quoted(each)
+                + ", but the fields of "
+                + name
+                + " are "
+                + Excerpt.of(Field.names(fields())));
+      }
+      if (indexes.contains(index)) {
+        throw options.invalid(
+            "option " + option.key() + " names " + Excerpt.quoted(each) + " twice");
+      }
+      indexes.add(index);
+    }
+    return indexes;
+  }
+}

@@ -1,0 +1,254 @@
+package io.cloudconnectors.core.sink;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Daemons;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads and the memory budget of one sink task, shared by all the tables that it writes.
+ *
+ * <p>One lock guards every {@link Outbox}, and no request is made under it. The first failure is
+ * final: it wakes every waiter and is thrown from every later call.
+ */
+final class WritePipeline {
+  /** The longest that any thread sleeps, and so how late a missed deadline may be noticed. */
+  private static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private final SinkSettings settings;
+  private final LongSupplier clock;
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          10,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new Daemons("write"));
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Condition progress = lock.newCondition();
+  private final Condition alarm = lock.newCondition();
+
+  private final Map<String, Outbox> outboxes = new LinkedHashMap<>();
+  private final List<Runnable> releases = new ArrayList<>();
+  private int users;
+  private long heapBytes;
+  private int inFlight;
+  private boolean keepingTime;
+  private long alarmAt = Long.MIN_VALUE;
+  private volatile @Nullable ConnectorException failure;
+
+  /** The clock gives nanoseconds. */
+  WritePipeline(SinkSettings settings, LongSupplier clock) {
+    this.settings = settings;
+    long origin = clock.getAsLong();
+    this.clock = () -> clock.getAsLong() - origin;
+  }
+
+  /** Writers of one table share its outbox, and with it the order of each key. */
+  Outbox join(String table, Sender sender) {
+    lock.lock();
+    try {
+      users++;
+      return outboxes.computeIfAbsent(table, name -> new Outbox(name, sender, settings));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * The last writer to leave ends the threads. Only then are the writers' clients released, since
+   * an outbox may send with the client of a writer that has left.
+   */
+  void leave(Runnable release) {
+    lock.lock();
+    try {
+      releases.add(release);
+      if (--users > 0) {
+        return;
+      }
+      threads.shutdownNow();
+    } finally {
+      lock.unlock();
+    }
+    releases.forEach(Runnable::run);
+  }
+
+  /** Blocks while the table's backlog or the memory budget is full. */
+  void write(Outbox outbox, Entry entry) {
+    lock.lock();
+    try {
+      check();
+      if (!hasRoom(outbox, entry)) {
+        await(
+            () -> hasRoom(outbox, entry),
+            outbox.isFull() ? Collections.singleton(outbox) : outboxes.values());
+      }
+      if (!keepingTime) {
+        keepingTime = true;
+        threads.execute(this::keepTime);
+      }
+      long now = clock.getAsLong();
+      long before = outbox.heapBytes();
+      boolean changed = outbox.add(entry, now);
+      heapBytes += outbox.heapBytes() - before;
+      if (changed) {
+        dispatch(outbox, now);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean hasRoom(Outbox outbox, Entry entry) {
+    return heapBytes == 0
+        || (heapBytes + entry.bytes().length <= settings.maxBufferedBytes() && !outbox.isFull());
+  }
+
+  /** Returns when everything written so far is stored. */
+  void drain() {
+    lock.lock();
+    try {
+      check();
+      await(() -> heapBytes == 0, outboxes.values());
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Waits, and meanwhile has the outboxes that are waited for send whatever they hold. */
+  private void await(BooleanSupplier done, Collection<Outbox> awaited) {
+    List<Outbox> hurried = new ArrayList<>(awaited);
+    hurried.forEach(outbox -> outbox.waiters++);
+    try {
+      hurried.forEach(outbox -> dispatch(outbox, clock.getAsLong()));
+      while (!done.getAsBoolean()) {
+        long unused = progress.awaitNanos(TICK);
+        check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw fail(ConnectorException.failedCall("Interrupted before all rows were stored", e));
+    } finally {
+      hurried.forEach(outbox -> outbox.waiters--);
+    }
+  }
+
+  /** Records a failure unless there is an earlier one, and returns the one to throw. */
+  ConnectorException fail(ConnectorException cause) {
+    lock.lock();
+    try {
+      ConnectorException first = failure;
+      if (first != null) {
+        return first.again();
+      }
+      failure = cause;
+      progress.signalAll();
+      return cause;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void check() {
+    ConnectorException first = failure;
+    if (first != null) {
+      throw first.again();
+    }
+  }
+
+  private void dispatch(Outbox outbox, long now) {
+    for (Batch batch = take(outbox, now); batch != null; batch = take(outbox, now)) {
+      Batch first = batch;
+      threads.execute(() -> send(outbox, first));
+    }
+    if (inFlight < settings.maxInFlightRequests() && outbox.wakeAt() < alarmAt) {
+      alarmAt = outbox.wakeAt();
+      alarm.signal();
+    }
+  }
+
+  private @Nullable Batch take(Outbox outbox, long now) {
+    if (failure != null || users == 0 || inFlight >= settings.maxInFlightRequests()) {
+      return null;
+    }
+    Batch batch = outbox.take(now);
+    if (batch != null) {
+      inFlight++;
+    }
+    return batch;
+  }
+
+  /** A thread goes on with the next batch if one is ready, which saves waking another. */
+  private void send(Outbox outbox, Batch first) {
+    try {
+      for (Batch batch = first; batch != null; batch = settle(outbox, batch)) {
+        outbox.sender().send(batch);
+      }
+    } catch (Throwable e) {
+      fail(ConnectorException.from("write to " + outbox.table(), e));
+    }
+  }
+
+  private @Nullable Batch settle(Outbox outbox, Batch batch) {
+    lock.lock();
+    try {
+      long now = clock.getAsLong();
+      boolean othersMayWait = inFlight-- == settings.maxInFlightRequests() && outboxes.size() > 1;
+      long before = outbox.heapBytes();
+      outbox.settle(batch, now);
+      heapBytes += outbox.heapBytes() - before;
+      progress.signalAll();
+      if (othersMayWait) {
+        // To the back of the line, or a busy table would keep the freed place for ever.
+        outboxes.remove(outbox.table());
+        outboxes.put(outbox.table(), outbox);
+        outboxes.values().forEach(each -> dispatch(each, now));
+        return null;
+      }
+      Batch next = take(outbox, now);
+      dispatch(outbox, now);
+      return next;
+    } catch (RuntimeException e) {
+      // Before the lock is released, so that no one sees a half-settled batch.
+      throw fail(ConnectorException.from("write to " + outbox.table(), e));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Sends what has become due, and notices requests that never come back. */
+  private void keepTime() {
+    lock.lock();
+    try {
+      while (failure == null && users > 0) {
+        long now = clock.getAsLong();
+        alarmAt = now + TICK;
+        for (Outbox outbox : outboxes.values()) {
+          outbox.checkDeadlines(now);
+          dispatch(outbox, now);
+        }
+        long unused = alarm.awaitNanos(alarmAt - now);
+      }
+    } catch (InterruptedException closed) {
+      Thread.currentThread().interrupt();
+    } catch (Throwable e) {
+      fail(ConnectorException.from("write", e));
+    } finally {
+      lock.unlock();
+    }
+  }
+}

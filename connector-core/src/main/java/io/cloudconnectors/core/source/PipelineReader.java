@@ -1,0 +1,169 @@
+package io.cloudconnectors.core.source;
+
+import io.cloudconnectors.core.ConnectorException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.source.Collector;
+import org.apache.seatunnel.api.source.SourceReader;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits what the {@link Fetcher} brings. Its state holds the position of the last row emitted, and
+ * never of one that was only fetched.
+ *
+ * <p>Its own monitor guards that state, and is never held while it calls the engine.
+ */
+@RequiredArgsConstructor
+final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
+  /** Zeta sleeps after an empty poll, and Flink takes no checkpoint during one. */
+  private static final long POLL_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final long REQUEST_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private final SourceReader.Context context;
+  private final Fetcher fetcher;
+  private final boolean bounded;
+
+  private final Map<String, Split> unfinished = new LinkedHashMap<>();
+
+  /** Splits whose parents are among {@link #unfinished}: a bounded read has no other gate. */
+  private final List<Split> children = new ArrayList<>();
+
+  private final FinishedSplits finished = new FinishedSplits();
+  private boolean noMoreSplits;
+  private boolean endSignalled;
+  private long requestedAt = System.nanoTime();
+  private volatile @Nullable ConnectorException failure;
+
+  @Override
+  public void open() {}
+
+  @Override
+  public void pollNext(Collector<SeaTunnelRow> output) throws InterruptedException {
+    check();
+    try {
+      if (!bounded && System.nanoTime() - requestedAt >= REQUEST_INTERVAL) {
+        requestedAt = System.nanoTime();
+        context.sendSplitRequest();
+      }
+      long deadline = System.nanoTime() + POLL_WAIT;
+      while (!isDone()) {
+        long left = deadline - System.nanoTime();
+        Fetcher.Fetched fetched = left > 0 ? fetcher.poll(left) : null;
+        if (fetched == null || emit(fetched, output)) {
+          return;
+        }
+      }
+      if (!endSignalled) {
+        endSignalled = true;
+        context.signalNoMoreElement();
+      }
+    } catch (RuntimeException e) {
+      failure = ConnectorException.from("pass rows on", e);
+      throw e;
+    }
+  }
+
+  /** Returns whether there were rows. */
+  private boolean emit(Fetcher.Fetched fetched, Collector<SeaTunnelRow> output) {
+    Run run = fetched.run();
+    synchronized (output.getCheckpointLock()) {
+      try {
+        run.rows().forEach(output::collect);
+      } catch (RuntimeException e) {
+        // Before the lock is released, so that no checkpoint holds half a run.
+        failure = ConnectorException.from("pass rows on", e);
+        throw e;
+      }
+      advance(fetched.splitId(), run);
+    }
+    return !run.rows().isEmpty();
+  }
+
+  private synchronized void advance(String id, Run run) {
+    Split split = Objects.requireNonNull(unfinished.get(id));
+    if (run.position() != null) {
+      split = split.withPosition(run.position());
+      unfinished.put(id, split);
+    }
+    if (run.next() == Run.Next.END) {
+      unfinished.remove(id);
+      if (!bounded) {
+        finished.add(split);
+      }
+      startOrphans();
+    }
+  }
+
+  @Override
+  public synchronized void addSplits(List<Split> splits) {
+    for (Split split : splits) {
+      if (split.finished()) {
+        finished.add(split);
+      } else {
+        unfinished.put(split.splitId(), split);
+        children.add(split);
+      }
+    }
+    startOrphans();
+  }
+
+  private void startOrphans() {
+    children.removeIf(
+        split -> {
+          boolean free = split.parentIds().stream().noneMatch(unfinished::containsKey);
+          if (free) {
+            fetcher.start(split);
+          }
+          return free;
+        });
+  }
+
+  @Override
+  public synchronized void handleNoMoreSplits() {
+    noMoreSplits = true;
+  }
+
+  private synchronized boolean isDone() {
+    return noMoreSplits && unfinished.isEmpty();
+  }
+
+  @Override
+  public synchronized List<Split> snapshotState(long checkpointId) {
+    check();
+    List<Split> state = new ArrayList<>(unfinished.values());
+    state.addAll(finished.snapshot(checkpointId));
+    return state;
+  }
+
+  @Override
+  public void notifyCheckpointComplete(long checkpointId) {
+    List<String> ids;
+    synchronized (this) {
+      ids = finished.completed(checkpointId);
+    }
+    if (!ids.isEmpty()) {
+      context.sendSourceEventToEnumerator(new SplitsFinished(ids));
+    }
+  }
+
+  /** Spark swallows what {@link #pollNext} throws, but not this. */
+  @Override
+  public void close() {
+    fetcher.close();
+    check();
+  }
+
+  private void check() {
+    ConnectorException first = failure;
+    if (first != null) {
+      throw first.again();
+    }
+  }
+}

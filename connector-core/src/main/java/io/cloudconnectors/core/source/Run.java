@@ -1,0 +1,61 @@
+package io.cloudconnectors.core.source;
+
+import java.util.ArrayList;
+import java.util.List;
+import lombok.Getter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few consecutive rows of a split. They are emitted together with the move to their position, so
+ * no checkpoint falls among them. A cursor adds rows until the run is full or it has no more at
+ * hand, and then ends it.
+ */
+public final class Run {
+  private static final int MAX_ROWS = 256;
+  private static final int MAX_HEAP_BYTES = 512 << 10;
+
+  /** What the cursor expects of its next fetch. */
+  public enum Next {
+    /** More rows; the cursor keeps its thread. */
+    MORE,
+    /** More rows, but the cursor holds none in memory, and an endless split must take turns. */
+    YIELD,
+    /** Nothing for now; the cursor is asked again after a pause. */
+    IDLE,
+    /** Nothing ever again. */
+    END
+  }
+
+  @Getter private final List<SeaTunnelRow> rows = new ArrayList<>();
+  @Getter private byte @Nullable [] position;
+  @Getter private Next next = Next.MORE;
+
+  /** An estimate of what the decoded rows take. */
+  @Getter private long heapBytes = 64;
+
+  /** Adds a row that took about so many bytes on the wire. */
+  public void add(SeaTunnelRow row, long wireBytes) {
+    rows.add(row);
+    heapBytes += 64 + 24L * row.getArity() + 2 * wireBytes;
+  }
+
+  public boolean isFull() {
+    return rows.size() >= MAX_ROWS || heapBytes >= MAX_HEAP_BYTES;
+  }
+
+  /**
+   * Completes the run.
+   *
+   * @param after where a new cursor would go on after these rows; null only if that is unchanged or
+   *     the split has ended
+   */
+  public Run end(byte @Nullable [] after, Next then) {
+    if (after == null && !rows.isEmpty() && then != Next.END) {
+      throw new IllegalArgumentException("Rows without a position would be read twice");
+    }
+    this.position = after;
+    this.next = then;
+    return this;
+  }
+}

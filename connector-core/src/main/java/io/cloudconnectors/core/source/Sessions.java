@@ -1,0 +1,39 @@
+package io.cloudconnectors.core.source;
+
+import io.cloudconnectors.core.ConnectorException;
+import java.util.HashMap;
+import java.util.Map;
+import lombok.RequiredArgsConstructor;
+
+/** Each table's session, opened when it is first needed. Thread-safe. */
+@RequiredArgsConstructor
+final class Sessions implements AutoCloseable {
+  private final Map<String, SourceTable> tables;
+  private final Map<String, SourceSession> open = new HashMap<>();
+  private boolean closed;
+
+  SourceTable table(String id) {
+    SourceTable table = tables.get(id);
+    if (table == null) {
+      throw ConnectorException.invalidJob(
+          "The checkpoint has unfinished work on the table "
+              + id
+              + ", which the job no longer reads; put the table back, or start the job afresh");
+    }
+    return table;
+  }
+
+  synchronized SourceSession of(String id) {
+    if (closed) {
+      throw new IllegalStateException("The source is closed");
+    }
+    return open.computeIfAbsent(id, key -> table(key).open());
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    open.values().forEach(SourceSession::close);
+    open.clear();
+  }
+}

@@ -1,0 +1,37 @@
+package io.cloudconnectors.core.source;
+
+import java.io.Serializable;
+import java.util.List;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.common.constants.JobMode;
+
+/**
+ * The plan for reading one table. Whatever it needs to know of the service is asked once, where the
+ * job is built, and travels with it to the workers.
+ */
+public interface SourceTable extends Serializable {
+  /** For messages, such as "DynamoDB table orders". */
+  String name();
+
+  CatalogTable produced();
+
+  /** The plan for a job of this mode, where that matters. Called once, where the job is built. */
+  default SourceTable in(JobMode mode) {
+    return this;
+  }
+
+  /** If not, {@link SourceSession#discover} is called for as long as the job runs. */
+  default boolean isBounded() {
+    return true;
+  }
+
+  /** The splits to start with. A pure function: Spark calls it once in every partition. */
+  List<Split> splits(int parallelism);
+
+  /** How many splits a reader fetches at once. Each open cursor may hold a page in memory. */
+  default int concurrency() {
+    return 8;
+  }
+
+  SourceSession open();
+}

@@ -1,0 +1,165 @@
+package io.cloudconnectors.core.value;
+
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Engine;
+import java.io.Serializable;
+import java.lang.reflect.Array;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.table.type.ArrayType;
+import org.apache.seatunnel.api.table.type.BasicType;
+import org.apache.seatunnel.api.table.type.DecimalType;
+import org.apache.seatunnel.api.table.type.MapType;
+import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
+
+/** A SeaTunnel type as codecs plan with it, the same on every version of SeaTunnel. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class FieldType implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** Each kind, with the class of its values. */
+  @RequiredArgsConstructor
+  public enum Kind {
+    NULL(Void.class),
+    BOOLEAN(Boolean.class),
+    TINYINT(Byte.class),
+    SMALLINT(Short.class),
+    INT(Integer.class),
+    BIGINT(Long.class),
+    FLOAT(Float.class),
+    DOUBLE(Double.class),
+    DECIMAL(BigDecimal.class),
+    STRING(String.class),
+    BYTES(byte[].class),
+    DATE(LocalDate.class),
+    TIME(LocalTime.class),
+    TIMESTAMP(LocalDateTime.class),
+    TIMESTAMP_TZ(OffsetDateTime.class),
+    /** Any dense vector. A sparse one is a MAP from INT to FLOAT. */
+    VECTOR(ByteBuffer.class),
+    ARRAY(Object[].class),
+    MAP(Map.class),
+    ROW(SeaTunnelRow.class);
+
+    private final Class<?> valueClass;
+
+    public boolean isNumber() {
+      return Number.class.isAssignableFrom(valueClass);
+    }
+
+    public boolean isNested() {
+      return this == ARRAY || this == MAP || this == ROW;
+    }
+  }
+
+  @Getter private final Kind kind;
+
+  /** A ROW's members; an ARRAY's element; a MAP's key and value. */
+  @Getter private final List<Field> fields;
+
+  /** Of a DECIMAL. */
+  @Getter private final int precision;
+
+  @Getter private final int scale;
+
+  public static FieldType of(SeaTunnelDataType<?> type) {
+    // By name, since some of these types are missing from some versions.
+    String name = type.getSqlType().name();
+    switch (name) {
+      case "DECIMAL":
+        DecimalType decimal = (DecimalType) type;
+        return new FieldType(
+            Kind.DECIMAL, Collections.emptyList(), decimal.getPrecision(), decimal.getScale());
+      case "ARRAY":
+        return composed(Kind.ARRAY, Engine.elementType((ArrayType<?, ?>) type));
+      case "MAP":
+        MapType<?, ?> map = (MapType<?, ?>) type;
+        return composed(Kind.MAP, map.getKeyType(), map.getValueType());
+      case "SPARSE_FLOAT_VECTOR":
+        return composed(Kind.MAP, BasicType.INT_TYPE, BasicType.FLOAT_TYPE);
+      case "ROW":
+        SeaTunnelRowType row = (SeaTunnelRowType) type;
+        List<Field> members = new ArrayList<>();
+        for (int i = 0; i < row.getTotalFields(); i++) {
+          members.add(new Field(row.getFieldName(i), of(row.getFieldType(i))));
+        }
+        return new FieldType(Kind.ROW, members, 0, 0);
+      default:
+        return composed(name.endsWith("_VECTOR") ? Kind.VECTOR : kindNamed(name));
+    }
+  }
+
+  private static Kind kindNamed(String name) {
+    return Arrays.stream(Kind.values())
+        .filter(kind -> kind.name().equals(name))
+        .findAny()
+        .orElseThrow(
+            () ->
+                ConnectorException.invalidJob(
+                    "The type " + name + " is not supported; cast the field to another"));
+  }
+
+  private static FieldType composed(Kind kind, SeaTunnelDataType<?>... parts) {
+    List<Field> fields = new ArrayList<>();
+    for (SeaTunnelDataType<?> part : parts) {
+      fields.add(new Field("", of(part)));
+    }
+    return new FieldType(kind, fields, 0, 0);
+  }
+
+  /** The type of an ARRAY's elements or a MAP's values. */
+  public FieldType element() {
+    return fields.get(fields.size() - 1).type();
+  }
+
+  /** The type of a MAP's keys. */
+  public FieldType key() {
+    return fields.get(0).type();
+  }
+
+  /** An ARRAY's value. Engines cast it, so it must be of the elements' own class. */
+  public Object[] toArray(List<?> elements) {
+    return elements.toArray((Object[]) Array.newInstance(element().valueClass(), elements.size()));
+  }
+
+  private Class<?> valueClass() {
+    return kind == Kind.ARRAY
+        ? Array.newInstance(element().valueClass(), 0).getClass()
+        : kind.valueClass;
+  }
+
+  /** The fault behind a ClassCastException: an upstream plugin broke its own schema. */
+  public BadValueException mismatch(Object value) {
+    return new BadValueException(
+        "the schema says " + this + ", but upstream sent a " + value.getClass().getSimpleName());
+  }
+
+  @Override
+  public String toString() {
+    switch (kind) {
+      case DECIMAL:
+        return "DECIMAL(" + precision + ", " + scale + ")";
+      case ARRAY:
+        return "ARRAY<" + element() + ">";
+      case MAP:
+        return "MAP<" + key() + ", " + element() + ">";
+      default:
+        return kind.name();
+    }
+  }
+}

@@ -1,0 +1,117 @@
+package io.cloudconnectors.core.value;
+
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.Excerpt;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+
+/**
+ * One type's values as text and back, without loss: Java's {@code toString} for numbers, dates and
+ * times, plain digits for DECIMAL, Base64 for bytes, and JSON for nested types.
+ */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class TextForm {
+  private static final List<String> NOT_FINITE = Arrays.asList("NaN", "Infinity", "-Infinity");
+
+  private final Function<Object, String> formatter;
+  private final Function<String, Object> parser;
+
+  public static TextForm of(FieldType type) {
+    switch (type.kind()) {
+      case STRING:
+        return new TextForm(String.class::cast, text -> text);
+      case BOOLEAN:
+        return new TextForm(Object::toString, TextForm::toBoolean);
+      case TINYINT:
+      case SMALLINT:
+      case INT:
+      case BIGINT:
+        return new TextForm(Object::toString, Numbers.parser(type)::parse);
+      case FLOAT:
+        return floating(type, Float::valueOf);
+      case DOUBLE:
+        return floating(type, Double::valueOf);
+      case DECIMAL:
+        return new TextForm(
+            value -> ((BigDecimal) value).toPlainString(), Numbers.parser(type)::parse);
+      case DATE:
+        return new TextForm(value -> ((LocalDate) value).toString(), Times::toDate);
+      case TIME:
+        return new TextForm(value -> ((LocalTime) value).toString(), Times::toTime);
+      case TIMESTAMP:
+        return new TextForm(value -> ((LocalDateTime) value).toString(), Times::toTimestamp);
+      case TIMESTAMP_TZ:
+        return new TextForm(
+            value -> ((OffsetDateTime) value).toString(), Times::toTimestampWithOffset);
+      case BYTES:
+        return new TextForm(value -> toBase64((byte[]) value), TextForm::fromBase64);
+      case VECTOR:
+        return new TextForm(
+            value -> toBase64(bytesOf((ByteBuffer) value)),
+            text -> ByteBuffer.wrap(fromBase64(text)));
+      case NULL:
+        return new TextForm(TextForm::notNull, TextForm::notNull);
+      default:
+        JsonForm json = JsonForm.of(type);
+        return new TextForm(json::format, json::parse);
+    }
+  }
+
+  public String format(Object value) {
+    return formatter.apply(value);
+  }
+
+  public Object parse(String text) {
+    return parser.apply(text);
+  }
+
+  /** A vector's bytes. Plugins differ in where they leave its position, so that is ignored. */
+  public static byte[] bytesOf(ByteBuffer vector) {
+    byte[] bytes = new byte[vector.limit()];
+    for (int i = 0; i < bytes.length; i++) {
+      bytes[i] = vector.get(i);
+    }
+    return bytes;
+  }
+
+  private static TextForm floating(FieldType type, Function<String, Object> notFinite) {
+    Numbers.Parser finite = Numbers.parser(type);
+    return new TextForm(
+        Object::toString,
+        text -> NOT_FINITE.contains(text) ? notFinite.apply(text) : finite.parse(text));
+  }
+
+  private static Boolean toBoolean(String text) {
+    String word = text.trim();
+    if (!word.equalsIgnoreCase("true") && !word.equalsIgnoreCase("false")) {
+      throw new BadValueException(Excerpt.quoted(text) + " is neither true nor false");
+    }
+    return Boolean.valueOf(word);
+  }
+
+  private static String toBase64(byte[] bytes) {
+    return Base64.getEncoder().encodeToString(bytes);
+  }
+
+  private static byte[] fromBase64(String text) {
+    try {
+      return Base64.getDecoder().decode(text.trim());
+    } catch (IllegalArgumentException e) {
+      throw new BadValueException(Excerpt.quoted(text) + " is not Base64");
+    }
+  }
+
+  private static String notNull(Object value) {
+    throw new BadValueException("a field of type NULL cannot hold a value");
+  }
+}
