@@ -19,10 +19,17 @@ public final class Patience {
 
   private final long timeoutMillis;
 
+  /** The option that sets the timeout, for the message. */
+  private final String option;
+
   // Read by other threads through isOverdue.
   private volatile boolean calling;
   private volatile long since;
   private volatile @Nullable IOException lastFailure;
+
+  public Patience(String action, long timeoutMillis) {
+    this(action, timeoutMillis, "read_timeout_ms");
+  }
 
   public <T> T call(Call<T> call) {
     since = System.nanoTime();
@@ -57,7 +64,9 @@ public final class Patience {
               + action
               + ": no success within "
               + timeoutMillis
-              + " ms (read_timeout_ms): "
+              + " ms ("
+              + option
+              + "): "
               + (cause == null ? "no reply came" : cause.getMessage()),
           cause);
     }

@@ -28,6 +28,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
 
   private final SourceReader.Context context;
   private final Fetcher fetcher;
+  private final Commits commits;
   private final boolean bounded;
 
   private final Map<String, Split> unfinished = new LinkedHashMap<>();
@@ -48,6 +49,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   public void pollNext(Collector<SeaTunnelRow> output) throws InterruptedException {
     check();
     try {
+      commits.check();
       if (!bounded && System.nanoTime() - requestedAt >= REQUEST_INTERVAL) {
         requestedAt = System.nanoTime();
         context.sendSplitRequest();
@@ -91,6 +93,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     if (run.position() != null) {
       split = split.withPosition(run.position());
       unfinished.put(id, split);
+      commits.moved(split);
     }
     if (run.next() == Run.Next.END) {
       unfinished.remove(id);
@@ -109,6 +112,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
       } else {
         unfinished.put(split.splitId(), split);
         children.add(split);
+        commits.moved(split);
       }
     }
     startOrphans();
@@ -137,6 +141,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   @Override
   public synchronized List<Split> snapshotState(long checkpointId) {
     check();
+    commits.snapshot(checkpointId);
     List<Split> state = new ArrayList<>(unfinished.values());
     state.addAll(finished.snapshot(checkpointId));
     return state;
@@ -144,6 +149,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
 
   @Override
   public void notifyCheckpointComplete(long checkpointId) {
+    commits.completed(checkpointId);
     List<String> ids;
     synchronized (this) {
       ids = finished.completed(checkpointId);
@@ -157,6 +163,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   @Override
   public void close() {
     fetcher.close();
+    commits.close();
     check();
   }
 

@@ -64,7 +64,11 @@ public final class PipelineSource
 
   @Override
   public SourceReader<SeaTunnelRow, Split> createReader(SourceReader.Context context) {
-    return new PipelineReader(context, new Fetcher(tables, readTimeoutMillis), isBounded());
+    return new PipelineReader(
+        context,
+        new Fetcher(tables, readTimeoutMillis),
+        new Commits(tables, readTimeoutMillis),
+        isBounded());
   }
 
   @Override

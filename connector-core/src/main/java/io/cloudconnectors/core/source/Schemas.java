@@ -14,8 +14,11 @@ import org.apache.seatunnel.api.configuration.Options;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.catalog.CatalogTableUtil;
+import org.apache.seatunnel.api.table.catalog.Column;
+import org.apache.seatunnel.api.table.catalog.PhysicalColumn;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
+import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
 
 /** Makes the table that a source produces from the job's {@code schema}. */
 public final class Schemas {
@@ -63,15 +66,32 @@ public final class Schemas {
     return TableHints.table(plugin, name, schema);
   }
 
+  /** A nullable column, by the one factory method that all versions have. */
+  @SuppressWarnings("deprecation") // Its successors are newer than 2.3.4.
+  public static Column column(String name, SeaTunnelDataType<?> type) {
+    return PhysicalColumn.of(name, type, (Integer) null, true, null, null);
+  }
+
   /** The same table with a declared primary key, as a changelog needs. */
   public static CatalogTable keyedBy(CatalogTable table, List<String> fields) {
-    TableSchema schema = table.getTableSchema();
+    return with(
+        table,
+        table.getTableSchema().getColumns(),
+        PrimaryKey.of("primary", new ArrayList<>(fields)));
+  }
+
+  /** The same table with other columns. */
+  public static CatalogTable withColumns(CatalogTable table, List<Column> columns) {
+    return with(table, columns, table.getTableSchema().getPrimaryKey());
+  }
+
+  private static CatalogTable with(CatalogTable table, List<Column> columns, PrimaryKey key) {
     return CatalogTable.of(
         table.getTableId(),
         TableSchema.builder()
-            .columns(schema.getColumns())
-            .constraintKey(schema.getConstraintKeys())
-            .primaryKey(PrimaryKey.of("primary", new ArrayList<>(fields)))
+            .columns(columns)
+            .constraintKey(table.getTableSchema().getConstraintKeys())
+            .primaryKey(key)
             .build(),
         table.getOptions(),
         table.getPartitionKeys(),

@@ -21,6 +21,14 @@ public interface SourceSession extends AutoCloseable {
     return Collections.emptyList();
   }
 
+  /**
+   * Tells the service the positions that a completed checkpoint holds, if {@link
+   * SourceTable#commits}. Each call has the splits that have moved since the one before.
+   *
+   * @throws IOException for whatever may pass
+   */
+  default void commit(List<Split> splits) throws IOException {}
+
   /** Also ends the calls of cursors that are still open. */
   @Override
   void close();

@@ -33,5 +33,10 @@ public interface SourceTable extends Serializable {
     return 8;
   }
 
+  /** Whether the service is told of checkpoints: see {@link SourceSession#commit}. */
+  default boolean commits() {
+    return false;
+  }
+
   SourceSession open();
 }

@@ -55,6 +55,10 @@ public final class Numbers {
     return toLong(text.toCharArray(), 0, text.length(), kind);
   }
 
+  public static BigDecimal toDecimal(String text) {
+    return toDecimal(text.toCharArray(), 0, text.length());
+  }
+
   public static double toDouble(String text) {
     return toDouble(text.toCharArray(), 0, text.length());
   }

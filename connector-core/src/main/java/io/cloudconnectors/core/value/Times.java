@@ -3,10 +3,12 @@ package io.cloudconnectors.core.value;
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.Excerpt;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 
@@ -21,6 +23,7 @@ public final class Times {
   private final String text;
   private int at;
   private ZoneOffset offset = ZoneOffset.UTC;
+  private boolean hasOffset;
 
   private Times(String text) {
     this.text = text.trim();
@@ -56,10 +59,25 @@ public final class Times {
     return OffsetDateTime.of(scanner.dateAndTime(), scanner.offset);
   }
 
+  /** The zone applies to text that has no offset. */
+  public static Instant toInstant(String text, ZoneId zone) {
+    Times scanner = new Times(text);
+    LocalDateTime time = scanner.dateAndTime();
+    return scanner.hasOffset ? time.toInstant(scanner.offset) : TimeZones.toInstant(time, zone);
+  }
+
+  /** Text with an offset is converted to the zone; any other is taken as it stands. */
+  public static LocalDateTime toTimestamp(String text, ZoneId zone) {
+    Times scanner = new Times(text);
+    LocalDateTime time = scanner.dateAndTime();
+    return scanner.hasOffset ? LocalDateTime.ofInstant(time.toInstant(scanner.offset), zone) : time;
+  }
+
   private LocalDateTime dateAndTime() {
     try {
       LocalDate date = date();
       if (at == text.length() || (skip('Z') && at == text.length())) {
+        hasOffset = !Character.isDigit(text.charAt(at - 1));
         return date.atStartOfDay();
       }
       require(skipSpaces() || skip('T'), "T or a space after the date");
@@ -92,6 +110,7 @@ public final class Times {
     skipSpaces();
     if (at < text.length()) {
       offset = offset(text.substring(at));
+      hasOffset = true;
     }
     return LocalTime.of(hour, minute, second, nano);
   }

@@ -1,0 +1,117 @@
+package io.cloudconnectors.core.source;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Daemons;
+import io.cloudconnectors.core.Patience;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import lombok.extern.slf4j.Slf4j;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells services the positions of a reader's completed checkpoints, on a thread of its own so that
+ * no checkpoint waits. Thread-safe.
+ */
+@Slf4j
+final class Commits implements AutoCloseable {
+  /** A bounded read's last checkpoint completes just before its reader is closed. */
+  private static final long CLOSE_WAIT_MILLIS = 5_000;
+
+  private final Sessions sessions;
+  private final long timeoutMillis;
+  private final ExecutorService thread = Executors.newSingleThreadExecutor(new Daemons("commit"));
+
+  // A position goes from each of these to the next. Splits are held by their ids.
+  private final Map<String, Split> moved = new HashMap<>();
+  private final NavigableMap<Long, Map<String, Split>> byCheckpoint = new TreeMap<>();
+  private final Map<String, Split> due = new HashMap<>();
+
+  private volatile @Nullable ConnectorException failure;
+
+  Commits(Map<String, SourceTable> tables, long timeoutMillis) {
+    this.sessions = new Sessions(tables);
+    this.timeoutMillis = timeoutMillis;
+  }
+
+  synchronized void moved(Split split) {
+    if (sessions.table(split.table()).commits()) {
+      moved.put(split.splitId(), split);
+    }
+  }
+
+  synchronized void snapshot(long checkpointId) {
+    if (!moved.isEmpty()) {
+      byCheckpoint.computeIfAbsent(checkpointId, id -> new HashMap<>()).putAll(moved);
+      moved.clear();
+    }
+  }
+
+  /** A checkpoint stands for those before it, whether or not they completed. */
+  synchronized void completed(long checkpointId) {
+    Map<Long, Map<String, Split>> covered = byCheckpoint.headMap(checkpointId, true);
+    if (!covered.isEmpty() && !thread.isShutdown()) {
+      covered.values().forEach(due::putAll);
+      covered.clear();
+      thread.execute(this::commitWhatIsDue);
+    }
+  }
+
+  private synchronized Map<String, List<Split>> takeDue() {
+    Map<String, List<Split>> byTable =
+        due.values().stream().collect(Collectors.groupingBy(Split::table));
+    due.clear();
+    return byTable;
+  }
+
+  private void commitWhatIsDue() {
+    takeDue().forEach(this::commit);
+  }
+
+  private void commit(String table, List<Split> splits) {
+    String action = "commit the positions in " + sessions.table(table).name();
+    try {
+      new Patience(action, timeoutMillis)
+          .call(
+              () -> {
+                sessions.of(table).commit(splits);
+                return splits;
+              });
+    } catch (RuntimeException e) {
+      failure = ConnectorException.from(action, e);
+    }
+  }
+
+  /** Throws what a commit has thrown. */
+  void check() {
+    ConnectorException failed = failure;
+    if (failed != null) {
+      throw failed;
+    }
+  }
+
+  @Override
+  public void close() {
+    synchronized (this) {
+      thread.shutdown();
+    }
+    try {
+      if (!thread.awaitTermination(CLOSE_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+        log.warn("The last checkpoint's positions were not committed: the service did not answer");
+      } else if (failure != null) {
+        log.warn("{}", failure.reason());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      thread.shutdownNow();
+      sessions.close();
+    }
+  }
+}
