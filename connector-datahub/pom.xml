@@ -1,0 +1,163 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.cloudconnectors</groupId>
+    <artifactId>seatunnel-cloud-connectors</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>connector-datahub</artifactId>
+  <name>Alibaba Cloud DataHub</name>
+
+  <properties>
+    <shaded.prefix>io.cloudconnectors.datahub.shaded</shaded.prefix>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-core</artifactId>
+    </dependency>
+    <dependency>
+      <!-- For signing and the control calls' messages. What those need follows, in current versions. -->
+      <groupId>com.aliyun.datahub</groupId>
+      <artifactId>aliyun-sdk-datahub</artifactId>
+      <version>2.21.6-public</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-jvm</artifactId>
+      <version>5.5.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.22.0</version>
+    </dependency>
+    <dependency>
+      <!-- LZ4 in plain Java: a library with native code cannot be relocated. -->
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+    </dependency>
+
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+    <!-- The rest of the SDK's client, which the stand-in and the tests use unmodified. -->
+    <dependency>
+      <groupId>com.squareup.retrofit2</groupId>
+      <artifactId>converter-jackson</artifactId>
+      <version>2.6.4</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.squareup.okhttp3</groupId>
+          <artifactId>okhttp</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>logging-interceptor</artifactId>
+      <version>5.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>2.6.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.14.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>3.2.6</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <minimizeJar>true</minimizeJar>
+          <filters combine.children="append">
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>org/jetbrains/**</exclude>
+                <exclude>META-INF/*.kotlin_module</exclude>
+                <exclude>META-INF/proguard/**</exclude>
+                <exclude>**/*.kotlin_builtins</exclude>
+                <exclude>okhttp3/internal/publicsuffix/*.list</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <relocations combine.children="append">
+            <relocation>
+              <pattern>com.aliyun.</pattern>
+              <shadedPattern>${shaded.prefix}.aliyun.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>okhttp3.</pattern>
+              <shadedPattern>${shaded.prefix}.okhttp3.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>okio.</pattern>
+              <shadedPattern>${shaded.prefix}.okio.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>kotlin.</pattern>
+              <shadedPattern>${shaded.prefix}.kotlin.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.lang3.</pattern>
+              <shadedPattern>${shaded.prefix}.lang3.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.airlift.</pattern>
+              <shadedPattern>${shaded.prefix}.airlift.</shadedPattern>
+            </relocation>
+          </relocations>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>

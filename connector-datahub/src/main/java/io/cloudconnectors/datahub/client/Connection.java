@@ -1,0 +1,254 @@
+package io.cloudconnectors.datahub.client;
+
+import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_CONTENT_RAW_SIZE;
+import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_REQUEST_ACTION;
+import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_REQUEST_ID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.aliyun.datahub.client.common.ErrorCode;
+import com.aliyun.datahub.client.impl.interceptor.DatahubAuthInterceptor;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import lombok.RequiredArgsConstructor;
+import okhttp3.ConnectionPool;
+import okhttp3.ConnectionSpec;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Signed HTTP calls, one attempt each. The signing is the SDK's; its own HTTP client is not used,
+ * since that trusts any certificate, repeats puts unasked, and can never be closed.
+ */
+final class Connection {
+  static final ObjectMapper JSON =
+      JsonMapper.builder()
+          .defaultPropertyInclusion(JsonInclude.Value.ALL_NON_NULL)
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_AS_NULL)
+          .build();
+
+  private static final MediaType JSON_TYPE = MediaType.get("application/json");
+  private static final MediaType PROTOBUF_TYPE = MediaType.get("application/x-protobuf");
+  private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(30);
+  private static final int MAX_IDLE_CONNECTIONS = 128;
+  private static final int MAX_REPLY_BYTES = 64 << 20;
+  private static final int MAX_ERROR_LENGTH = 300;
+
+  private final HttpUrl endpoint;
+  private final Credentials credentials;
+  private final Compression compression;
+  private final OkHttpClient http;
+  private volatile boolean closed;
+
+  Connection(ConnectionSettings connection) {
+    endpoint = HttpUrl.get(connection.endpoint());
+    credentials =
+        connection.credentials() == null
+            ? Credentials.from(System.getenv())
+            : connection.credentials();
+    compression = connection.compression();
+    http =
+        new OkHttpClient.Builder()
+            .addInterceptor(new DatahubAuthInterceptor(credentials.account(), null))
+            .connectionSpecs(
+                Collections.singletonList(
+                    endpoint.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+            .connectionPool(new ConnectionPool(MAX_IDLE_CONNECTIONS, 30, TimeUnit.SECONDS))
+            .connectTimeout(Duration.ofMillis(connection.connectTimeoutMillis()))
+            .readTimeout(REPLY_TIMEOUT)
+            .writeTimeout(REPLY_TIMEOUT)
+            .followRedirects(false)
+            .build();
+  }
+
+  /** A control call. The permission is the RAM action that it needs. */
+  byte[] json(String permission, String method, String path, @Nullable Object message)
+      throws Setback {
+    Body body = null;
+    if (message != null) {
+      body =
+          new Body(
+              JSON_TYPE, ByteBuffer.wrap(JSON.valueToTree(message).toString().getBytes(UTF_8)));
+    }
+    return call(permission, request(path).method(method, body), body);
+  }
+
+  /** A call that carries records: the action is "pub" or "sub". */
+  byte[] protobuf(String permission, String action, String path, byte[] frame) throws IOException {
+    Request.Builder request =
+        request(path)
+            .header(X_DATAHUB_REQUEST_ACTION, action)
+            .header("Accept-Encoding", compression.token());
+    if (compression != Compression.NONE) {
+      request
+          .header("Content-Encoding", compression.token())
+          .header(X_DATAHUB_CONTENT_RAW_SIZE, Integer.toString(frame.length));
+    }
+    Body body = new Body(PROTOBUF_TYPE, compression.compress(frame));
+    return call(permission, request.post(body), body);
+  }
+
+  private Request.Builder request(String path) {
+    return new Request.Builder()
+        .url(endpoint.newBuilder().addPathSegments(path).build())
+        .header("Accept-Encoding", Compression.NONE.token());
+  }
+
+  private byte[] call(String permission, Request.Builder request, @Nullable Body body)
+      throws Setback {
+    try (Response response = http.newCall(request.build()).execute()) {
+      if (response.isSuccessful()) {
+        return content(response);
+      }
+      throw failure(permission, response);
+    } catch (Setback setback) {
+      throw setback;
+    } catch (IOException e) {
+      if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
+        throw new Refusal(
+            "",
+            "the TLS certificate of "
+                + endpoint.host()
+                + " is not trusted; check endpoint, or add its issuer to the JVM's trust store: "
+                + e.getMessage());
+      }
+      // Whatever cut this connection has cut the idle ones too, and each would cost a retry.
+      http.connectionPool().evictAll();
+      throw new Setback(
+          body != null && body.begun ? Setback.Kind.FAILED : Setback.Kind.UNREACHABLE,
+          "no reply from " + endpoint + ": " + e,
+          e);
+    } finally {
+      if (closed) {
+        http.connectionPool().evictAll();
+      }
+    }
+  }
+
+  private byte[] content(Response response) throws IOException {
+    if (response.body().source().request(MAX_REPLY_BYTES + 1L)) {
+      throw new IOException("the reply is larger than 64 MB");
+    }
+    byte[] body = response.body().bytes();
+    String rawSize = response.header(X_DATAHUB_CONTENT_RAW_SIZE);
+    if (rawSize == null || response.header("Content-Encoding") == null) {
+      return body;
+    }
+    byte[] raw = new byte[Math.min(Integer.parseInt(rawSize), MAX_REPLY_BYTES)];
+    if (compression.expand(body, raw) != raw.length) {
+      throw new IOException("the reply is shorter than its header says");
+    }
+    return raw;
+  }
+
+  /** Returns an error that may pass, and throws any other. */
+  private Setback failure(String permission, Response response) throws IOException {
+    JsonNode error = errorOf(response);
+    String code = error.path("ErrorCode").asText();
+    String words =
+        code.isEmpty()
+            ? "HTTP status " + response.code() + " from " + endpoint
+            : code
+                + ": "
+                + shortened(credentials.scrub(error.path("ErrorMessage").asText()))
+                + " (request id "
+                + response.header(X_DATAHUB_REQUEST_ID, "unknown")
+                + ")";
+    if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || response.code() == 429) {
+      return new Setback(Setback.Kind.THROTTLED, words, null);
+    }
+    if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)) {
+      return new Setback(Setback.Kind.FAILED, words, null);
+    }
+    // Without a code, the reply is that of a load balancer with no server behind it.
+    if (response.code() == 503 || (code.isEmpty() && response.code() >= 500)) {
+      return new Setback(Setback.Kind.UNREACHABLE, words, null);
+    }
+    throw new Refusal(code, words + advice(code, permission));
+  }
+
+  private static JsonNode errorOf(Response response) throws IOException {
+    byte[] body = response.peekBody(1 << 20).bytes();
+    try {
+      return JSON.readTree(body);
+    } catch (IOException notTheService) {
+      return JSON.missingNode();
+    }
+  }
+
+  /** The service quotes the values that it cannot parse. */
+  private static String shortened(String words) {
+    return words.length() > MAX_ERROR_LENGTH ? words.substring(0, MAX_ERROR_LENGTH) + "..." : words;
+  }
+
+  private static String advice(String code, String permission) {
+    switch (code) {
+      case "":
+        return "; check endpoint";
+      case ErrorCode.UN_AUTHORIZED:
+        return "; check accessId, accessKey, securityToken and this machine's clock";
+      case ErrorCode.NO_PERMISSION:
+        return "; grant the account dhs:" + permission;
+      case ErrorCode.NO_SUCH_PROJECT:
+        return "; check project and the region of endpoint";
+      case ErrorCode.NO_SUCH_TOPIC:
+        return "; check topic, or create it";
+      case ErrorCode.NO_SUCH_SUBSCRIPTION:
+        return "; check subscription_id";
+      default:
+        return "";
+    }
+  }
+
+  /** Also ends the calls that are open. */
+  void close() {
+    closed = true;
+    http.dispatcher().cancelAll();
+    http.connectionPool().evictAll();
+  }
+
+  /** A body that OkHttp never sends twice, and that knows whether it was sent at all. */
+  @RequiredArgsConstructor
+  private static final class Body extends RequestBody {
+    private final MediaType type;
+    private final ByteBuffer bytes;
+    private boolean begun;
+
+    @Override
+    public MediaType contentType() {
+      return type;
+    }
+
+    @Override
+    public long contentLength() {
+      return bytes.limit();
+    }
+
+    @Override
+    public boolean isOneShot() {
+      return true;
+    }
+
+    @Override
+    public void writeTo(BufferedSink sink) throws IOException {
+      begun = true;
+      sink.write(bytes);
+    }
+  }
+}

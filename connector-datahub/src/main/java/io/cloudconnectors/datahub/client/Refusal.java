@@ -1,0 +1,26 @@
+package io.cloudconnectors.datahub.client;
+
+import java.util.Arrays;
+
+/** An error reply that repeating the same call would not mend. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final String code;
+
+  /** The message has the service's code, words and request id. */
+  public Refusal(String code, String message) {
+    super(message, null, false, false);
+    this.code = code;
+  }
+
+  public boolean is(String... codes) {
+    return Arrays.stream(codes).anyMatch(code::equalsIgnoreCase);
+  }
+
+  @Override
+  @SuppressWarnings("OverrideThrowableToString") // Core quotes this in the job's one-line error.
+  public String toString() {
+    return String.valueOf(getMessage());
+  }
+}

@@ -1,0 +1,57 @@
+package io.cloudconnectors.datahub.client;
+
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.datahub.DataHubOptions;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+
+/** Where a topic is. */
+@Value
+public class TopicAddress implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public static final String NAME_RULE =
+      "a letter and then letters, digits or _, 128 at most in all";
+
+  private static final Pattern NAME = Pattern.compile("[A-Za-z]\\w{0,127}");
+
+  ConnectionSettings connection;
+  String project;
+  String name;
+
+  // How long a control call may keep failing, and the option that says so.
+  long timeoutMillis;
+  String timeoutOption;
+
+  public static TopicAddress from(JobOptions options, String name, Option<Long> timeout) {
+    return new TopicAddress(
+        ConnectionSettings.from(options),
+        checked(options, DataHubOptions.PROJECT, options.get(DataHubOptions.PROJECT)),
+        checked(options, DataHubOptions.TOPIC, name),
+        options.atLeast(timeout, 1),
+        timeout.key());
+  }
+
+  /** Whether the service takes this as the name of a project, topic or field. */
+  public static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
+  /** The service ignores case, and two spellings of a topic must be one table to the pipeline. */
+  private static String checked(JobOptions options, Option<String> option, String name) {
+    if (!isName(name)) {
+      throw options.invalid(
+          "option " + option.key() + " is " + Excerpt.quoted(name) + ", but must be " + NAME_RULE);
+    }
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public String toString() {
+    return "DataHub topic " + project + "/" + name;
+  }
+}

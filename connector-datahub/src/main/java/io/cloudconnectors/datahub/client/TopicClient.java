@@ -1,0 +1,122 @@
+package io.cloudconnectors.datahub.client;
+
+import com.aliyun.datahub.client.impl.request.CommitSubscriptionOffsetRequest;
+import com.aliyun.datahub.client.impl.request.GetCursorRequest;
+import com.aliyun.datahub.client.impl.request.GetSubscriptionOffsetRequest;
+import com.aliyun.datahub.client.impl.request.OpenSubscriptionSessionRequest;
+import com.aliyun.datahub.client.model.CursorType;
+import com.aliyun.datahub.client.model.GetCursorResult;
+import com.aliyun.datahub.client.model.GetSubscriptionOffsetResult;
+import com.aliyun.datahub.client.model.ListShardResult;
+import com.aliyun.datahub.client.model.ShardEntry;
+import com.aliyun.datahub.client.model.SubscriptionOffset;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.datahub.codec.Page;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import lombok.Getter;
+
+/**
+ * The calls on one topic. Each makes one attempt, and throws an IOException for what may pass and a
+ * {@link Refusal} for what will not. Many threads use it.
+ */
+public final class TopicClient implements AutoCloseable {
+  private static final Shared<ConnectionSettings, Connection> CONNECTIONS =
+      new Shared<>(Connection::new, Connection::close);
+
+  @Getter private final TopicAddress topic;
+  private final Shared<ConnectionSettings, Connection>.Lease connection;
+  private final String path;
+
+  public TopicClient(TopicAddress topic) {
+    this.topic = topic;
+    this.connection = CONNECTIONS.lease(topic.connection());
+    this.path = "projects/" + topic.project() + "/topics/" + topic.name();
+  }
+
+  /**
+   * Makes a call outside the pipelines, which repeat their own.
+   *
+   * @param verb such as "describe"
+   */
+  public <T> T patiently(String verb, Patience.Call<T> call) {
+    String action = verb + " " + topic;
+    try {
+      return new Patience(action, topic.timeoutMillis(), topic.timeoutOption()).call(call);
+    } catch (RuntimeException e) {
+      throw ConnectorException.from(action, e);
+    }
+  }
+
+  public TopicDefinition describe() throws IOException {
+    return TopicDefinition.parse(
+        Connection.JSON.readTree(connection.get().json("GetTopic", "GET", path, null)));
+  }
+
+  public void create(TopicDefinition definition, int shards) throws IOException {
+    connection.get().json("CreateTopic", "POST", path, definition.creation(shards));
+  }
+
+  public void delete() throws IOException {
+    connection.get().json("DeleteTopic", "DELETE", path, null);
+  }
+
+  public List<ShardEntry> shards() throws IOException {
+    byte[] reply = connection.get().json("ListShard", "GET", path + "/shards", null);
+    return Connection.JSON.readValue(reply, ListShardResult.class).getShards();
+  }
+
+  /** Stores all of the frame's records, or none. */
+  public void put(String shard, byte[] frame) throws IOException {
+    connection.get().protobuf("PutRecords", "pub", path + "/shards/" + shard, frame);
+  }
+
+  /** The parameter is a sequence number or epoch milliseconds, or -1 where the type takes none. */
+  GetCursorResult seek(String shard, CursorType type, long parameter) throws IOException {
+    GetCursorRequest request = new GetCursorRequest().setType(type).setParameter(parameter);
+    byte[] reply = connection.get().json("GetRecords", "POST", path + "/shards/" + shard, request);
+    return Connection.JSON.readValue(reply, GetCursorResult.class);
+  }
+
+  public Page get(String shard, String cursor, int limit) throws IOException {
+    return new Page(
+        connection
+            .get()
+            .protobuf("GetRecords", "sub", path + "/shards/" + shard, Page.request(cursor, limit)));
+  }
+
+  public Map<String, SubscriptionOffset> offsets(String subscription, List<String> shards)
+      throws IOException {
+    return offsets(subscription, new GetSubscriptionOffsetRequest().setShardIds(shards));
+  }
+
+  /** Opens the shards' sessions, which ends those of any other consumer. */
+  public Map<String, SubscriptionOffset> takeOver(String subscription, List<String> shards)
+      throws IOException {
+    return offsets(subscription, new OpenSubscriptionSessionRequest().setShardIds(shards));
+  }
+
+  private Map<String, SubscriptionOffset> offsets(String subscription, Object request)
+      throws IOException {
+    byte[] reply = connection.get().json("GetOffset", "POST", offsetsPath(subscription), request);
+    return Connection.JSON.readValue(reply, GetSubscriptionOffsetResult.class).getOffsets();
+  }
+
+  public void commit(String subscription, Map<String, SubscriptionOffset> offsets)
+      throws IOException {
+    Object request = new CommitSubscriptionOffsetRequest().setOffsets(offsets);
+    connection.get().json("CommitOffset", "PUT", offsetsPath(subscription), request);
+  }
+
+  private String offsetsPath(String subscription) {
+    return path + "/subscriptions/" + subscription + "/offsets";
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+}

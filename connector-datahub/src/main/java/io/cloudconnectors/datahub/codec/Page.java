@@ -1,0 +1,142 @@
+package io.cloudconnectors.datahub.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** The reply to a read, walked record by record without copying. */
+public final class Page {
+  // The tags of the reply's fields.
+  private static final int NEXT_CURSOR = 1 << 3 | 2;
+  private static final int RECORD = 4 << 3 | 2;
+
+  // Of a record's.
+  private static final int SEQUENCE = 6 << 3;
+  private static final int SYSTEM_TIME = 7 << 3;
+  private static final int ATTRIBUTES = 8 << 3 | 2;
+  private static final int VALUES = 9 << 3 | 2;
+
+  // Of an attribute's.
+  private static final int NAME = 1 << 3 | 2;
+  private static final int VALUE = 2 << 3 | 2;
+
+  private final ProtoReader in;
+  @Getter private final String nextCursor;
+  @Getter private final int count;
+  private int left;
+  private int nextField;
+
+  // Of the current record.
+  @Getter private long sequence;
+  @Getter private long systemTime;
+  @Getter private @Nullable String rowKind;
+  @Getter private int valuesEnd;
+  private int valuesStart;
+
+  public static byte[] request(String cursor, int limit) {
+    ProtoWriter request = Frame.begin(0);
+    request.bytes(1, cursor.getBytes(UTF_8));
+    request.number(2, limit);
+    return Frame.end(request);
+  }
+
+  public Page(byte[] frame) throws IOException {
+    in = Frame.open(frame);
+    nextField = in.at();
+    String cursor = null;
+    while (in.at() < frame.length) {
+      int tag = in.tag();
+      if (tag == NEXT_CURSOR) {
+        cursor = in.text();
+      } else {
+        left += tag == RECORD ? 1 : 0;
+        in.skip(tag);
+      }
+    }
+    if (cursor == null) {
+      throw new IOException("the reply has no cursor");
+    }
+    nextCursor = cursor;
+    count = left;
+  }
+
+  public int bytes() {
+    return in.bytes().length;
+  }
+
+  public boolean hasNext() {
+    return left > 0;
+  }
+
+  /** Moves to the next record. */
+  public void next() {
+    left--;
+    in.moveTo(nextField);
+    for (int tag = in.tag(); tag != RECORD; tag = in.tag()) {
+      in.skip(tag);
+    }
+    nextField = in.enter();
+    sequence = 0;
+    systemTime = 0;
+    rowKind = null;
+    valuesStart = 0;
+    valuesEnd = 0;
+    while (in.at() < nextField) {
+      readField(in.tag());
+    }
+  }
+
+  private void readField(int tag) {
+    switch (tag) {
+      case SEQUENCE:
+        sequence = in.varint();
+        break;
+      case SYSTEM_TIME:
+        systemTime = in.varint();
+        break;
+      case ATTRIBUTES:
+        for (int end = in.enter(); in.at() < end; ) {
+          in.tag();
+          readAttribute(in.enter());
+        }
+        break;
+      case VALUES:
+        valuesEnd = in.enter();
+        valuesStart = in.at();
+        in.moveTo(valuesEnd);
+        break;
+      default:
+        in.skip(tag);
+    }
+  }
+
+  private void readAttribute(int end) {
+    String name = "";
+    String value = "";
+    while (in.at() < end) {
+      int tag = in.tag();
+      if (tag == NAME) {
+        name = in.text();
+      } else if (tag == VALUE) {
+        value = in.text();
+      } else {
+        in.skip(tag);
+      }
+    }
+    if (name.equals(RowKinds.ATTRIBUTE)) {
+      rowKind = value;
+    }
+  }
+
+  /** A reader at the current record's first value. They run to {@link #valuesEnd}. */
+  public ProtoReader values() {
+    in.moveTo(valuesStart);
+    return in;
+  }
+
+  public int valuesLength() {
+    return valuesEnd - valuesStart;
+  }
+}

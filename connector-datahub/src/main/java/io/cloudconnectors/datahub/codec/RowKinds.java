@@ -1,0 +1,52 @@
+package io.cloudconnectors.datahub.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.Excerpt;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.seatunnel.api.table.type.RowKind;
+
+/** A row's kind as a record's attribute. An INSERT has none. */
+public final class RowKinds {
+  static final String ATTRIBUTE = "row_kind";
+
+  private static final Map<RowKind, byte[]> ENCODED = new EnumMap<>(RowKind.class);
+
+  static {
+    for (RowKind kind : RowKind.values()) {
+      ENCODED.put(kind, kind == RowKind.INSERT ? new byte[0] : encode(kind));
+    }
+  }
+
+  private RowKinds() {}
+
+  private static byte[] encode(RowKind kind) {
+    ProtoWriter pair = new ProtoWriter(0);
+    pair.bytes(1, ATTRIBUTE.getBytes(UTF_8));
+    pair.bytes(2, kind.name().getBytes(UTF_8));
+    ProtoWriter attributes = new ProtoWriter(0);
+    attributes.begin(8, ProtoWriter.sizeOf(pair.size()));
+    attributes.bytes(1, pair.finish());
+    return attributes.finish();
+  }
+
+  /** A record's field of attributes, with its tag. */
+  public static byte[] attributes(RowKind kind) {
+    return Objects.requireNonNull(ENCODED.get(kind));
+  }
+
+  /** Also takes the short forms, such as "-U". */
+  public static RowKind parse(String text) {
+    String word = text.trim();
+    for (RowKind kind : ENCODED.keySet()) {
+      if (kind.name().equalsIgnoreCase(word) || kind.shortString().equalsIgnoreCase(word)) {
+        return kind;
+      }
+    }
+    throw new BadValueException(
+        "attribute row_kind is " + Excerpt.quoted(text) + ", not one of " + ENCODED.keySet());
+  }
+}

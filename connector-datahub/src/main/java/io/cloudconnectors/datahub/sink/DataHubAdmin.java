@@ -1,0 +1,145 @@
+package io.cloudconnectors.datahub.sink;
+
+import com.aliyun.datahub.client.common.ErrorCode;
+import com.aliyun.datahub.client.model.ShardEntry;
+import com.aliyun.datahub.client.model.ShardState;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.datahub.client.Refusal;
+import io.cloudconnectors.datahub.client.Shard;
+import io.cloudconnectors.datahub.client.TopicAddress;
+import io.cloudconnectors.datahub.client.TopicClient;
+import io.cloudconnectors.datahub.client.TopicDefinition;
+import io.cloudconnectors.datahub.client.TopicField;
+import io.cloudconnectors.datahub.codec.DataHubType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The control calls behind the save modes. */
+final class DataHubAdmin implements TableAdmin {
+  static final String CANNOT_EMPTY =
+      "data_save_mode = DROP_DATA cannot be honoured, since DataHub cannot empty a topic; use"
+          + " APPEND_DATA, or add schema_save_mode = RECREATE_SCHEMA to replace the topic and lose"
+          + " its subscriptions";
+
+  private static final String RESERVED_NAME = "system_time";
+
+  private final DataHubSinkSettings settings;
+  private final TopicClient client;
+
+  DataHubAdmin(DataHubSinkSettings settings) {
+    this.settings = settings;
+    this.client = new TopicClient(settings.topic());
+  }
+
+  /** Never UNKNOWN: records carry no field names, so none can be written without the schema. */
+  @Override
+  public Presence presence() {
+    return succeeds("describe", client::describe, ErrorCode.NO_SUCH_TOPIC)
+        ? Presence.PRESENT
+        : Presence.MISSING;
+  }
+
+  @Override
+  public void create() {
+    create(definition());
+  }
+
+  private void create(TopicDefinition definition) {
+    succeeds(
+        "create",
+        () -> client.create(definition, settings.shardCount()),
+        ErrorCode.TOPIC_ALREADY_EXIST,
+        ErrorCode.RESOURCE_ALREADY_EXIST);
+    succeeds(
+        "create",
+        () -> {
+          if (client.shards().stream().anyMatch(shard -> shard.getState() == ShardState.OPENING)) {
+            throw new IOException("its shards are still opening");
+          }
+        });
+  }
+
+  /** The topic that holds the rows. Fails if the service would not take its fields' names. */
+  private TopicDefinition definition() {
+    List<TopicField> fields = new ArrayList<>();
+    for (Field field : settings.rowType().fields()) {
+      add(fields, field.name(), DataHubType.holding(field.type()));
+    }
+    if (settings.rowKindField() != null) {
+      add(fields, settings.rowKindField(), DataHubType.STRING);
+    }
+    return new TopicDefinition(fields, settings.lifecycleDays(), false);
+  }
+
+  private void add(List<TopicField> fields, String name, DataHubType type) {
+    if (!TopicAddress.isName(name)
+        || name.equalsIgnoreCase(RESERVED_NAME)
+        || fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(name))) {
+      throw ConnectorException.invalidJob(
+          "Cannot create "
+              + settings.topic()
+              + ": rename field "
+              + Excerpt.quoted(name)
+              + " upstream; a name is "
+              + TopicAddress.NAME_RULE
+              + ", is not system_time, and differs from the others by more than case");
+    }
+    fields.add(new TopicField(name.toLowerCase(Locale.ROOT), type, false));
+  }
+
+  @Override
+  public void recreate() {
+    TopicDefinition definition = definition();
+    // An account that may delete but not create finds out here, while the old topic still stands.
+    create(definition);
+    succeeds("delete", client::delete, ErrorCode.NO_SUCH_TOPIC);
+    create(definition);
+  }
+
+  @Override
+  public boolean hasRows() {
+    for (ShardEntry entry : client.patiently("list the shards of", client::shards)) {
+      Shard shard = new Shard(client, entry.getShardId());
+      if (client.patiently("read", shard::hasRecords)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public void deleteRows() {
+    throw ConnectorException.invalidJob(CANNOT_EMPTY);
+  }
+
+  private interface Call {
+    void make() throws IOException;
+  }
+
+  /** False if the service refuses with one of the codes. */
+  private boolean succeeds(String verb, Call call, String... codes) {
+    return client.patiently(
+        verb,
+        () -> {
+          try {
+            call.make();
+            return true;
+          } catch (Refusal refusal) {
+            if (refusal.is(codes)) {
+              return false;
+            }
+            throw refusal;
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,55 @@
+package io.cloudconnectors.datahub.sink;
+
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.datahub.DataHubOptions;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The DataHub sink and its options. */
+public final class DataHubSinkFactory extends PipelineSinkFactory {
+  static final Option<Integer> RETRY_TIMES =
+      Options.key("retryTimes")
+          .intType()
+          .defaultValue(3)
+          .withDescription("How often a request is repeated after a server error or no reply.");
+  static final Option<List<String>> PARTITION_KEYS =
+      Options.key("partition_keys")
+          .listType()
+          .noDefaultValue()
+          .withDescription("The fields whose values keep rows on one shard and in order.");
+  static final Option<String> ROW_KIND_FIELD =
+      Options.key("row_kind_field")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("A field of the topic that receives each row's kind.");
+  static final Option<Integer> SHARD_COUNT =
+      Options.key("shard_count")
+          .intType()
+          .defaultValue(4)
+          .withDescription("The shards of a topic that the sink creates.");
+  static final Option<Integer> LIFECYCLE_DAYS =
+      Options.key("lifecycle_days")
+          .intType()
+          .defaultValue(3)
+          .withDescription("How long a topic that the sink creates keeps its records.");
+
+  @Override
+  public String factoryIdentifier() {
+    return DataHubOptions.PLUGIN;
+  }
+
+  @Override
+  protected List<Option<?>> options() {
+    return DataHubOptions.and(
+        RETRY_TIMES, PARTITION_KEYS, ROW_KIND_FIELD, SHARD_COUNT, LIFECYCLE_DAYS);
+  }
+
+  @Override
+  protected SinkTable table(JobOptions options, Upstream upstream) {
+    return new DataHubSinkTable(DataHubSinkSettings.from(options, upstream));
+  }
+}

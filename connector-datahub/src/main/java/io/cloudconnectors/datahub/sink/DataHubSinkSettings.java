@@ -1,0 +1,73 @@
+package io.cloudconnectors.datahub.sink;
+
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.SinkOptions;
+import io.cloudconnectors.core.sink.SinkSettings;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TimeZones;
+import io.cloudconnectors.datahub.DataHubOptions;
+import io.cloudconnectors.datahub.client.TopicAddress;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+import lombok.Builder;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.jspecify.annotations.Nullable;
+
+/** The sink's options for one upstream table. */
+@Value
+@Builder
+class DataHubSinkSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private static final int MAX_SHARDS = 256;
+  private static final int MAX_LIFECYCLE_DAYS = 7;
+
+  TopicAddress topic;
+  FieldType rowType;
+  List<Integer> keyFields;
+  @Nullable String rowKindField;
+  ZoneId zone;
+  int maxRetries;
+
+  // Of a topic that is created.
+  int shardCount;
+  int lifecycleDays;
+
+  static DataHubSinkSettings from(JobOptions options, Upstream upstream) {
+    if (options.get(SinkOptions.DATA_SAVE_MODE) == SinkSettings.DataMode.DROP_DATA
+        && options.get(SinkOptions.SCHEMA_SAVE_MODE) != SinkSettings.SchemaMode.RECREATE_SCHEMA) {
+      throw options.invalid(DataHubAdmin.CANNOT_EMPTY);
+    }
+    List<String> keys = options.find(DataHubSinkFactory.PARTITION_KEYS);
+    return builder()
+        .topic(
+            TopicAddress.from(
+                options,
+                upstream.fillIn(options, DataHubOptions.TOPIC),
+                SinkOptions.WRITE_TIMEOUT_MS))
+        .rowType(upstream.rowType())
+        .keyFields(
+            upstream.indexesOf(
+                keys == null ? upstream.primaryKey() : keys,
+                options,
+                DataHubSinkFactory.PARTITION_KEYS))
+        .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))
+        .zone(TimeZones.from(options))
+        .maxRetries(options.atLeast(DataHubSinkFactory.RETRY_TIMES, 0))
+        .shardCount(upTo(options, DataHubSinkFactory.SHARD_COUNT, MAX_SHARDS))
+        .lifecycleDays(upTo(options, DataHubSinkFactory.LIFECYCLE_DAYS, MAX_LIFECYCLE_DAYS))
+        .build();
+  }
+
+  private static int upTo(JobOptions options, Option<Integer> option, int most) {
+    int value = options.atLeast(option, 1);
+    if (value > most) {
+      throw options.invalid(
+          "option " + option.key() + " must be at most " + most + ", not " + value);
+    }
+    return value;
+  }
+}

@@ -1,0 +1,42 @@
+package io.cloudconnectors.datahub.sink;
+
+import io.cloudconnectors.core.sink.SinkSession;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.datahub.client.TopicClient;
+import io.cloudconnectors.datahub.client.TopicDefinition;
+import lombok.RequiredArgsConstructor;
+
+/** Where one upstream table's rows go in DataHub. */
+@RequiredArgsConstructor
+final class DataHubSinkTable implements SinkTable {
+  private static final long serialVersionUID = 1L;
+
+  private final DataHubSinkSettings settings;
+
+  @Override
+  public String name() {
+    return settings.topic().toString();
+  }
+
+  @Override
+  public TableAdmin administer() {
+    return new DataHubAdmin(settings);
+  }
+
+  @Override
+  public SinkSession open() {
+    TopicClient client = new TopicClient(settings.topic());
+    try {
+      TopicDefinition definition = client.patiently("describe", client::describe);
+      return new SinkSession(
+          new RecordEncoder(settings, definition),
+          new PutSender(client, definition, settings.maxRetries()),
+          settings.keyFields(),
+          client::close);
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+  }
+}

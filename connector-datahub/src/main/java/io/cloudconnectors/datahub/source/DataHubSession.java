@@ -1,0 +1,84 @@
+package io.cloudconnectors.datahub.source;
+
+import com.aliyun.datahub.client.common.ErrorCode;
+import com.aliyun.datahub.client.model.SubscriptionOffset;
+import io.cloudconnectors.core.source.Cursor;
+import io.cloudconnectors.core.source.SourceSession;
+import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.datahub.client.Refusal;
+import io.cloudconnectors.datahub.client.Shard;
+import io.cloudconnectors.datahub.client.TopicClient;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** One reader's or enumerator's connection to a topic. */
+final class DataHubSession implements SourceSession {
+  /** A shard that opens while the job runs is owed from its very first record. */
+  private static final Position FIRST_RECORD = new Position(0, Position.UNKNOWN);
+
+  private final DataHubSourceTable table;
+  private final TopicClient client;
+
+  DataHubSession(DataHubSourceTable table) {
+    this.table = table;
+    this.client = new TopicClient(table.topic());
+  }
+
+  @Override
+  public Cursor cursor(Split split) {
+    return new ShardCursor(
+        new Shard(client, split.name()),
+        new RecordDecoder(table.topic(), table.layout()),
+        table.lifecycleDays(),
+        Position.of(split),
+        DataHubSourceTable.end(split));
+  }
+
+  @Override
+  public List<Split> discover(Set<String> known) throws IOException {
+    return client.shards().stream()
+        .map(shard -> DataHubSourceTable.split(shard, FIRST_RECORD, ShardCursor.ENDLESS))
+        .collect(Collectors.toList());
+  }
+
+  /** The checkpoint is the truth, so the subscription is taken over and overwritten. */
+  @Override
+  public void commit(List<Split> moved) throws IOException {
+    String subscription = Objects.requireNonNull(table.start().subscription());
+    List<Split> splits =
+        moved.stream()
+            .filter(split -> Position.of(split).next() != Position.UNKNOWN)
+            .collect(Collectors.toList());
+    if (splits.isEmpty()) {
+      return;
+    }
+    Map<String, SubscriptionOffset> offsets =
+        client.takeOver(
+            subscription, splits.stream().map(Split::name).collect(Collectors.toList()));
+    for (Split split : splits) {
+      SubscriptionOffset offset = Objects.requireNonNull(offsets.get(split.name()));
+      offset.setSequence(Position.of(split).next() - 1);
+      offset.setTimestamp(Position.of(split).time());
+    }
+    try {
+      client.commit(subscription, offsets);
+    } catch (Refusal refusal) {
+      if (refusal.is(
+          ErrorCode.OFFSET_SESSION_CHANGED,
+          ErrorCode.OFFSET_SESSION_CLOSED,
+          ErrorCode.OFFSET_RESETED)) {
+        throw new IOException(refusal.toString(), refusal);
+      }
+      throw refusal;
+    }
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,70 @@
+package io.cloudconnectors.datahub.source;
+
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.datahub.DataHubOptions;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The DataHub source and its options. */
+public final class DataHubSourceFactory extends PipelineSourceFactory {
+  static final Option<Start.Mode> START_MODE =
+      Options.key("start_mode")
+          .enumType(Start.Mode.class)
+          .defaultValue(Start.Mode.EARLIEST)
+          .withDescription("Where a job begins to read when it has no checkpoint.");
+  static final Option<String> START_TIMESTAMP =
+      Options.key("start_timestamp")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The time to begin at, as a date and time or epoch milliseconds.");
+  static final Option<String> SUBSCRIPTION_ID =
+      Options.key("subscription_id")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The subscription that receives the positions of each checkpoint.");
+  static final Option<RecordLayout.Format> FORMAT =
+      Options.key("format")
+          .enumType(RecordLayout.Format.class)
+          .noDefaultValue()
+          .withDescription("How the records of a BLOB topic are read.");
+  static final Option<String> SHARD_FIELD =
+      Options.key("shard_field")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Adds a field of this name with the record's shard.");
+  static final Option<String> SEQUENCE_FIELD =
+      Options.key("sequence_field")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Adds a field of this name with the record's number in its shard.");
+  static final Option<String> SYSTEM_TIME_FIELD =
+      Options.key("system_time_field")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Adds a field of this name with the time the record was stored.");
+
+  @Override
+  public String factoryIdentifier() {
+    return DataHubOptions.PLUGIN;
+  }
+
+  @Override
+  protected List<Option<?>> options() {
+    return DataHubOptions.and(
+        START_MODE,
+        START_TIMESTAMP,
+        SUBSCRIPTION_ID,
+        FORMAT,
+        SHARD_FIELD,
+        SEQUENCE_FIELD,
+        SYSTEM_TIME_FIELD);
+  }
+
+  @Override
+  protected SourceTable table(JobOptions options) {
+    return DataHubSourceTable.plan(options);
+  }
+}

@@ -1,0 +1,157 @@
+package io.cloudconnectors.datahub.source;
+
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.Utf8;
+import io.cloudconnectors.datahub.client.TopicAddress;
+import io.cloudconnectors.datahub.client.TopicField;
+import io.cloudconnectors.datahub.codec.DataHubType;
+import io.cloudconnectors.datahub.codec.Page;
+import io.cloudconnectors.datahub.codec.ProtoReader;
+import io.cloudconnectors.datahub.codec.RowKinds;
+import io.cloudconnectors.datahub.codec.ValueReader;
+import io.cloudconnectors.datahub.codec.ValueReaders;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a row of each record, straight from the reply's bytes. One thread at a time uses it. */
+final class RecordDecoder {
+  private final TopicAddress topic;
+  private final RecordLayout layout;
+  private final List<Field> fields;
+  private final RecordLayout.Metadata[] metadata;
+
+  // For each value of a record: its reader, null if it is not read, and its place in the row.
+  private final @Nullable ValueReader[] readers;
+  private final int[] places;
+
+  /** Fails if the topic cannot fill the rows. */
+  static void check(TopicAddress topic, RecordLayout layout) {
+    new RecordDecoder(topic, layout);
+  }
+
+  RecordDecoder(TopicAddress topic, RecordLayout layout) {
+    this.topic = topic;
+    this.layout = layout;
+    this.fields = layout.valuesType().fields();
+    this.metadata = layout.metadata().toArray(new RecordLayout.Metadata[0]);
+    this.readers = new ValueReader[Math.max(1, layout.topicFields().size())];
+    this.places = new int[readers.length];
+    if (layout.format() == null) {
+      IntStream.range(0, fields.size()).forEach(this::plan);
+    } else if (layout.format() == RecordLayout.Format.JSON) {
+      readers[0] = ValueReaders.json(layout.valuesType());
+    } else {
+      readers[0] =
+          layout.format() == RecordLayout.Format.TEXT ? Utf8::decode : ValueReaders.bytes();
+    }
+  }
+
+  private void plan(int place) {
+    Field field = fields.get(place);
+    int index = TopicField.indexOf(layout.topicFields(), field.name());
+    if (index < 0) {
+      throw misfit(
+          "the topic has no field "
+              + Excerpt.of(field.name())
+              + ", only "
+              + TopicField.names(layout.topicFields()));
+    }
+    if (readers[index] != null) {
+      throw misfit("field " + field.name() + " is there twice, since DataHub ignores case");
+    }
+    DataHubType type = layout.topicFields().get(index).type();
+    readers[index] = ValueReaders.of(type, field.type(), layout.zone());
+    places[index] = place;
+    if (readers[index] == null) {
+      throw misfit(
+          "field " + field.name() + " is " + type + ", and cannot be read as " + field.type());
+    }
+  }
+
+  private ConnectorException misfit(String reason) {
+    return ConnectorException.invalidJob(
+        "Cannot read " + topic + ": " + reason + "; mend the schema");
+  }
+
+  /** Decodes the page's current record. */
+  SeaTunnelRow decode(String shard, Page page) {
+    try {
+      @Nullable Object[] values = new Object[fields.size() + metadata.length];
+      readValues(page, values);
+      for (int i = 0; i < metadata.length; i++) {
+        values[fields.size() + i] = metadata(metadata[i], shard, page);
+      }
+      SeaTunnelRow row = new SeaTunnelRow(values);
+      if (page.rowKind() != null) {
+        row.setRowKind(RowKinds.parse(page.rowKind()));
+      }
+      return row;
+    } catch (BadValueException e) {
+      throw ConnectorException.badRow(
+          "Cannot read "
+              + topic
+              + ": record "
+              + page.sequence()
+              + " of shard "
+              + shard
+              + ", "
+              + e.getMessage());
+    }
+  }
+
+  /**
+   * A record from before a field was appended is short, and that field stays null. One from after
+   * the job's start may be long, and the job's rows have no place for the rest.
+   */
+  private void readValues(Page page, @Nullable Object[] values) {
+    ProtoReader in = page.values();
+    for (int i = 0; i < readers.length && in.at() < page.valuesEnd(); i++) {
+      in.tag();
+      int end = in.enter();
+      ValueReader reader = readers[i];
+      if (reader != null && in.at() < end) {
+        in.tag();
+        int valueEnd = in.enter();
+        if (layout.format() == RecordLayout.Format.JSON) {
+          spread(reader.read(in.bytes(), in.at(), valueEnd - in.at()), values);
+        } else {
+          values[places[i]] = read(reader, places[i], in, valueEnd);
+        }
+      }
+      in.moveTo(end);
+    }
+  }
+
+  private @Nullable Object read(ValueReader reader, int place, ProtoReader in, int end) {
+    try {
+      return reader.read(in.bytes(), in.at(), end - in.at());
+    } catch (BadValueException e) {
+      throw e.in(fields.get(place).name());
+    }
+  }
+
+  private void spread(@Nullable Object row, @Nullable Object[] values) {
+    if (row == null) {
+      throw new BadValueException("the JSON value is null, not an object");
+    }
+    System.arraycopy(((SeaTunnelRow) row).getFields(), 0, values, 0, fields.size());
+  }
+
+  private Object metadata(RecordLayout.Metadata which, String shard, Page page) {
+    switch (which) {
+      case SHARD:
+        return shard;
+      case SEQUENCE:
+        return page.sequence();
+      default:
+        return LocalDateTime.ofInstant(Instant.ofEpochMilli(page.systemTime()), layout.zone());
+    }
+  }
+}
