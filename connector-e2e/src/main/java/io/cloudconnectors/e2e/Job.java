@@ -8,7 +8,13 @@ import io.cloudconnectors.testkit.Rows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import org.apache.seatunnel.api.table.type.ArrayType;
+import org.apache.seatunnel.api.table.type.DecimalType;
+import org.apache.seatunnel.api.table.type.MapType;
+import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** Writes a job file. A job can hold many flows, which saves starting an engine for each. */
 public final class Job {
@@ -28,6 +34,24 @@ public final class Job {
       Map<String, Object> more = new LinkedHashMap<>(options);
       more.put(key, value);
       return new Block(plugin, more);
+    }
+
+    public Block withSchema(SeaTunnelRowType rowType) {
+      return with("schema", Map.of("fields", declare(rowType)));
+    }
+
+    private static Object declare(SeaTunnelDataType<?> type) {
+      if (type instanceof SeaTunnelRowType row) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (int i = 0; i < row.getTotalFields(); i++) {
+          fields.put(row.getFieldName(i), declare(row.getFieldType(i)));
+        }
+        return fields;
+      }
+      // These print their parameters too, as a job spells them.
+      boolean generic =
+          type instanceof ArrayType || type instanceof MapType || type instanceof DecimalType;
+      return (generic ? type : type.getSqlType()).toString().toLowerCase(Locale.ROOT);
     }
 
     private String text() {

@@ -1,0 +1,76 @@
+package io.cloudconnectors.bench.dynamodb;
+
+import static io.cloudconnectors.bench.Contender.reading;
+import static io.cloudconnectors.bench.Contender.writing;
+
+import io.cloudconnectors.bench.Contender;
+import io.cloudconnectors.bench.Race;
+import io.cloudconnectors.bench.Suite;
+import io.cloudconnectors.bench.Trial;
+import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.e2e.Plugin;
+import io.cloudconnectors.e2e.Project;
+import io.cloudconnectors.e2e.Service;
+import java.util.List;
+import java.util.Map;
+
+/** Writing to and scanning DynamoDB. */
+public final class DynamoDbSuite implements Suite {
+  private static final String PLUGIN = "AmazonDynamodb";
+  private static final Plugin SEATUNNEL =
+      new Plugin(
+          Project.ROOT.resolve(
+              "benchmarks/dynamodb/target/dependency/connector-amazondynamodb-2.3.4.jar"),
+          List.of(PLUGIN));
+
+  @Override
+  public List<Race> races() {
+    return List.of(
+        new Race("DynamoDB", Race.Direction.WRITE, 2_000_000, DynamoDbServer::expecting, writers()),
+        new Race("DynamoDB", Race.Direction.READ, 5_000_000, DynamoDbServer::holding, readers()));
+  }
+
+  private static List<Contender> writers() {
+    return List.of(
+        Contender.ours(Service.DYNAMODB, trial -> writing(trial, table(trial))),
+        Contender.program("Flink's sink", FlinkWrite.class),
+        Contender.seaTunnel("SeaTunnel 2.3.4", SEATUNNEL, trial -> writing(trial, table(trial)))
+            .withMaxRows(15_000),
+        Contender.ceiling());
+  }
+
+  private static List<Contender> readers() {
+    return List.of(
+        Contender.ours(Service.DYNAMODB, trial -> reading(trial, source(trial))),
+        Contender.program("SDK parallel scan", SdkScan.class),
+        Contender.program("Beam's DynamoDBIO", BeamScan.class),
+        Contender.seaTunnel(
+            "SeaTunnel 2.3.4, tuned",
+            SEATUNNEL,
+            trial ->
+                reading(
+                    trial,
+                    source(trial)
+                        .with("scan_item_limit", 1_000_000)
+                        .with("parallel_scan_threads", SdkScan.SEGMENTS)
+                        .with("parallelism", SdkScan.SEGMENTS))),
+        Contender.seaTunnel(
+                "SeaTunnel 2.3.4, defaults", SEATUNNEL, trial -> reading(trial, source(trial)))
+            .withMaxRows(400));
+  }
+
+  private static Block source(Trial trial) {
+    return table(trial).withSchema(trial.rows().shape().rowType());
+  }
+
+  private static Block table(Trial trial) {
+    return new Block(
+        PLUGIN,
+        Map.of(
+            "url", trial.url(),
+            "region", "us-east-1",
+            "access_key_id", "dummy",
+            "secret_access_key", "dummy",
+            "table", DynamoDbServer.TABLE));
+  }
+}

@@ -1,0 +1,135 @@
+package io.cloudconnectors.bench;
+
+import io.cloudconnectors.e2e.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs the races of the suite on its class path. {@code bin/bench} starts it for each service. */
+@Command(
+    name = "bin/bench [SERVICE]",
+    description = "Times our connectors and their peers in turn, against a local server.",
+    showDefaultValues = true,
+    sortOptions = false)
+public final class Bench implements Callable<Integer> {
+  @Option(names = "--path", split = ",", description = "${COMPLETION-CANDIDATES}")
+  private List<Race.Direction> directions = List.of(Race.Direction.values());
+
+  @Option(names = "--shape", split = ",", description = "${COMPLETION-CANDIDATES}")
+  private List<Load> loads = List.of(Load.SMALL);
+
+  @Option(names = "--latency", split = ",", description = "Milliseconds that each call takes.")
+  private List<Integer> latencies = List.of(10);
+
+  @Option(names = "--rows", description = "Rows in a run; by default, about ten seconds' worth.")
+  private @Nullable Long rows;
+
+  @Option(names = "--runs", description = "Runs of each contender.")
+  private int runs = 3;
+
+  @Option(names = "--only", split = ",", description = "Parts of the names of contenders to run.")
+  private List<String> only = List.of("");
+
+  @Option(names = "--heap", description = "The heap of our jobs.")
+  private String heap = "512m";
+
+  @Option(names = "--peer-heap", description = "The peers' heap, large enough not to slow them.")
+  private String peerHeap = "2g";
+
+  @Option(names = "--profile", description = "Record each run with Java Flight Recorder.")
+  private boolean profile;
+
+  @Option(names = "--help", usageHelp = true, description = "Show this text.")
+  boolean help;
+
+  public static void main(String[] args) {
+    System.exit(
+        new CommandLine(new Bench()).setCaseInsensitiveEnumValuesAllowed(true).execute(args));
+  }
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    if (runs < 1 || (rows != null && rows < 1)) {
+      System.err.println("--runs and --rows must be at least 1.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    boolean exact = true;
+    for (Race race : ServiceLoader.load(Suite.class).findFirst().orElseThrow().races()) {
+      for (Load load : loads) {
+        // A table holds one row for each key, so only a write can have hot keys.
+        boolean possible = load != Load.HOT || race.direction() == Race.Direction.WRITE;
+        for (int latency : latencies) {
+          if (possible && directions.contains(race.direction())) {
+            exact &= run(race, load, latency);
+          }
+        }
+      }
+    }
+    return exact ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
+  }
+
+  private boolean run(Race race, Load load, int latency) throws IOException, InterruptedException {
+    System.out.printf(
+        Locale.ROOT,
+        "%n%s %s, %s rows, %d ms a call%n%n",
+        race.service(),
+        lower(race.direction().name()),
+        lower(load.name()),
+        latency);
+    Report report = new Report();
+    Map<Long, Track> tracks = new HashMap<>();
+    try {
+      // In turn, so that a change in the machine's speed falls on all alike.
+      for (int run = 1; run <= runs; run++) {
+        for (Contender contender : race.contenders().stream().filter(this::chosen).toList()) {
+          long count =
+              Math.min(
+                  rows == null ? race.rows() / load.weight : rows,
+                  Math.max(100, contender.maxRows() / load.weight));
+          if (!tracks.containsKey(count)) {
+            tracks.put(count, new Track(race, load.rows(count), Duration.ofMillis(latency)));
+          }
+          System.err.printf(Locale.ROOT, "  run %d of %d: %s%n", run, runs, contender.name());
+          report.add(contender, tracks.get(count).time(contender, flags(contender)));
+        }
+      }
+    } finally {
+      for (Track track : tracks.values()) {
+        track.close();
+      }
+    }
+    System.out.print("\n" + report.table());
+    return report.oursIsExact();
+  }
+
+  private boolean chosen(Contender contender) {
+    return only.stream().anyMatch(part -> lower(contender.name()).contains(lower(part.strip())));
+  }
+
+  private List<String> flags(Contender contender) throws IOException {
+    String size = contender.role() == Contender.Role.PEER ? peerHeap : heap;
+    // G1 is what SeaTunnel's own start scripts choose.
+    List<String> flags = new ArrayList<>(List.of("-Xms" + size, "-Xmx" + size, "-XX:+UseG1GC"));
+    if (profile) {
+      Path recording = Project.scratch("profile").resolve("run.jfr");
+      System.err.println("    recording to " + recording);
+      flags.add("-XX:StartFlightRecording=settings=profile,filename=" + recording);
+    }
+    return flags;
+  }
+
+  private static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
+}

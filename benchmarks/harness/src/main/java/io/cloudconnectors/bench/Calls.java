@@ -1,0 +1,38 @@
+package io.cloudconnectors.bench;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.LongAccumulator;
+import java.util.concurrent.locks.LockSupport;
+
+/** Times a trial's data calls, and makes each take the set latency. Thread-safe. */
+public final class Calls {
+  private final Duration latency;
+  private final LongAccumulator firstMillis = new LongAccumulator(Math::min, Long.MAX_VALUE);
+  private final LongAccumulator lastMillis = new LongAccumulator(Math::max, 0);
+
+  Calls(Duration latency) {
+    this.latency = latency;
+  }
+
+  /** Notes that a data call has arrived, and gives the {@link System#nanoTime} of its reply. */
+  public long begin() {
+    firstMillis.accumulate(System.currentTimeMillis());
+    return System.nanoTime() + latency.toNanos();
+  }
+
+  /** Waits until a call's reply is due, and notes that it is leaving. */
+  public void end(long due) {
+    while (due - System.nanoTime() > 0) {
+      LockSupport.parkNanos(due - System.nanoTime());
+    }
+    lastMillis.accumulate(System.currentTimeMillis());
+  }
+
+  long takeFirstMillis() {
+    return firstMillis.getThenReset();
+  }
+
+  long takeLastMillis() {
+    return lastMillis.getThenReset();
+  }
+}

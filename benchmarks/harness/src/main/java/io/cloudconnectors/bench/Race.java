@@ -1,0 +1,24 @@
+package io.cloudconnectors.bench;
+
+import io.cloudconnectors.testkit.Rows;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * One path, such as writing to DynamoDB, and all who run it.
+ *
+ * @param rows how many small rows keep our connector busy for about ten seconds
+ */
+public record Race(
+    String service, Direction direction, long rows, Opener server, List<Contender> contenders) {
+  /** A write is checked by the server; a read by the receipt that the contender leaves. */
+  public enum Direction {
+    WRITE,
+    READ
+  }
+
+  /** Starts a server that expects or serves these rows, and reports every data call. */
+  public interface Opener {
+    Server open(Rows rows, Calls calls) throws IOException;
+  }
+}
