@@ -1,6 +1,8 @@
 package io.cloudconnectors.datahub.codec;
 
 import com.aliyun.datahub.client.util.CrcUtils;
+import io.cloudconnectors.core.proto.ProtoReader;
+import io.cloudconnectors.core.proto.ProtoWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

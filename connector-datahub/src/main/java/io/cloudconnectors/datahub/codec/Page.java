@@ -2,6 +2,8 @@ package io.cloudconnectors.datahub.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cloudconnectors.core.proto.ProtoReader;
+import io.cloudconnectors.core.proto.ProtoWriter;
 import java.io.IOException;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.proto.ProtoWriter;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;

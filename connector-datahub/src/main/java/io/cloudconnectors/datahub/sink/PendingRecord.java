@@ -1,8 +1,8 @@
 package io.cloudconnectors.datahub.sink;
 
+import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.datahub.codec.Frame;
-import io.cloudconnectors.datahub.codec.ProtoWriter;
 import io.cloudconnectors.datahub.codec.RowKinds;
 import java.util.List;
 import lombok.Getter;
@@ -53,7 +53,7 @@ final class PendingRecord extends Entry {
     frame.begin(9, valuesLength(topicWidth));
     frame.raw(bytes());
     for (int i = width; i < topicWidth; i++) {
-      frame.nullValue();
+      frame.begin(1, 0);
     }
   }
 }

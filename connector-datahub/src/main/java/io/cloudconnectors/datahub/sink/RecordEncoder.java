@@ -11,7 +11,7 @@ import io.cloudconnectors.core.value.JsonForm;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import io.cloudconnectors.datahub.client.TopicField;
 import io.cloudconnectors.datahub.codec.DataHubType;
-import io.cloudconnectors.datahub.codec.ProtoWriter;
+import io.cloudconnectors.datahub.codec.RecordOutput;
 import io.cloudconnectors.datahub.codec.ValueWriter;
 import io.cloudconnectors.datahub.codec.ValueWriters;
 import java.util.List;
@@ -36,10 +36,10 @@ final class RecordEncoder implements Encoder {
   /** One for each value of a record. */
   private final Slot[] slots;
 
-  private ProtoWriter values = new ProtoWriter(SCRATCH_BYTES);
+  private RecordOutput values = new RecordOutput(SCRATCH_BYTES);
 
   private interface Slot {
-    void write(SeaTunnelRow row, ProtoWriter out);
+    void write(SeaTunnelRow row, RecordOutput out);
   }
 
   /** Fails if the rows cannot fit the topic. */
@@ -170,7 +170,7 @@ final class RecordEncoder implements Encoder {
     }
     byte[] bytes = values.copy();
     if (bytes.length > MAX_KEPT_SCRATCH_BYTES) {
-      values = new ProtoWriter(SCRATCH_BYTES);
+      values = new RecordOutput(SCRATCH_BYTES);
     }
     out.accept(
         new PendingRecord(

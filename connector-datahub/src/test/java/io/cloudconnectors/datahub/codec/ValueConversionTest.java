@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;
 import java.time.ZoneId;
@@ -22,7 +23,7 @@ class ValueConversionTest {
   }
 
   private static String write(String from, Object value, DataHubType to) {
-    ProtoWriter out = new ProtoWriter(0);
+    RecordOutput out = new RecordOutput(0);
     ValueWriters.of(type(from), to, NEW_YORK).write(value, out);
     ProtoReader in = new ProtoReader(out.copy(), 0);
     in.tag();

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.aliyun.datahub.client.impl.request.protobuf.GetRecordsRequestPB;
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos;
+import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.datahub.codec.Frame;
 import io.cloudconnectors.datahub.codec.Page;
-import io.cloudconnectors.datahub.codec.ProtoWriter;
 import io.cloudconnectors.datahub.codec.SdkRecords;
 import java.io.IOException;
 import java.time.ZoneOffset;

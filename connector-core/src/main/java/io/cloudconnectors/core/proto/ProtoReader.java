@@ -1,4 +1,4 @@
-package io.cloudconnectors.datahub.codec;
+package io.cloudconnectors.core.proto;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,12 +9,12 @@ public final class ProtoReader {
   @Getter private final byte[] bytes;
   @Getter private int at;
 
-  ProtoReader(byte[] bytes, int at) {
+  public ProtoReader(byte[] bytes, int at) {
     this.bytes = bytes;
     this.at = at;
   }
 
-  long varint() {
+  public long varint() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = bytes[at++];
@@ -43,14 +43,14 @@ public final class ProtoReader {
     at = index;
   }
 
-  String text() {
+  public String text() {
     int end = enter();
     String text = new String(bytes, at, end - at, UTF_8);
     at = end;
     return text;
   }
 
-  void skip(int tag) {
+  public void skip(int tag) {
     switch (tag & 7) {
       case 0:
         varint();

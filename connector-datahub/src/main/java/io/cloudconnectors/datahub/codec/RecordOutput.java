@@ -1,64 +1,20 @@
 package io.cloudconnectors.datahub.codec;
 
+import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.value.Utf8;
-import java.util.Arrays;
-import lombok.Getter;
 
-/** Writes protobuf into a growing array. All field numbers are below 16: a tag is one byte. */
-public final class ProtoWriter {
+/** The values of a record: each is a message whose only field holds its text or bytes. */
+public final class RecordOutput extends ProtoWriter {
   /** The longest value whose two nested lengths take one byte each. */
   private static final int SHORT_VALUE = 125;
 
   private static final int LONGEST_NUMBER = 20;
   private static final byte FIELD_1 = 0x0A;
 
-  private byte[] bytes;
-  @Getter private int size;
-
-  public ProtoWriter(int capacity) {
-    bytes = new byte[capacity];
+  public RecordOutput(int capacity) {
+    super(capacity);
   }
 
-  /** What a length-delimited field takes with its tag and length. */
-  public static int sizeOf(int length) {
-    return 1 + varintSize(length) + length;
-  }
-
-  static int varintSize(int value) {
-    return (38 - Integer.numberOfLeadingZeros(value | 1)) / 7;
-  }
-
-  /** Begins a length-delimited field. */
-  public void begin(int field, int length) {
-    tagged(field << 3 | 2, length);
-  }
-
-  void number(int field, int value) {
-    tagged(field << 3, value);
-  }
-
-  private void tagged(int tag, int value) {
-    reserve(1 + varintSize(value));
-    bytes[size++] = (byte) tag;
-    int rest = value;
-    for (; rest >= 0x80; rest >>>= 7) {
-      bytes[size++] = (byte) (rest | 0x80);
-    }
-    bytes[size++] = (byte) rest;
-  }
-
-  public void raw(byte[] content) {
-    reserve(content.length);
-    System.arraycopy(content, 0, bytes, size, content.length);
-    size += content.length;
-  }
-
-  public void bytes(int field, byte[] content) {
-    begin(field, content.length);
-    raw(content);
-  }
-
-  /** One value of a record: a message whose only field is absent for null. */
   public void nullValue() {
     begin(1, 0);
   }
@@ -116,24 +72,5 @@ public final class ProtoWriter {
     bytes[size + 2] = FIELD_1;
     bytes[size + 3] = (byte) length;
     size += 4 + length;
-  }
-
-  private void reserve(int more) {
-    if (more > bytes.length - size) {
-      bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
-    }
-  }
-
-  public void clear() {
-    size = 0;
-  }
-
-  public byte[] copy() {
-    return Arrays.copyOf(bytes, size);
-  }
-
-  /** What was written, uncopied if it fills the array. The writer must not be used again. */
-  byte[] finish() {
-    return size == bytes.length ? bytes : copy();
   }
 }
