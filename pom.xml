@@ -248,7 +248,7 @@
           <version>3.6.1</version>
           <configuration>
             <!-- An awkward locale and zone, so that any dependence on the defaults fails a test. -->
-            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.language=tr -Duser.country=TR -Duser.timezone=Asia/Kathmandu</argLine>
+            <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Duser.language=de -Duser.country=DE -Duser.timezone=Asia/Kathmandu</argLine>
             <trimStackTrace>false</trimStackTrace>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -22,7 +22,7 @@ public final class Patience {
   /** The option that sets the timeout, for the message. */
   private final String option;
 
-  // Read by other threads through isOverdue.
+  // Read by other threads through check.
   private volatile boolean calling;
   private volatile long since;
   private volatile @Nullable IOException lastFailure;

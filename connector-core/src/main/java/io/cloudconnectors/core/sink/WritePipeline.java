@@ -136,7 +136,7 @@ final class WritePipeline {
     try {
       hurried.forEach(outbox -> dispatch(outbox, clock.getAsLong()));
       while (!done.getAsBoolean()) {
-        long unused = progress.awaitNanos(TICK);
+        progress.awaitNanos(TICK);
         check();
       }
     } catch (InterruptedException e) {
@@ -241,7 +241,7 @@ final class WritePipeline {
           outbox.checkDeadlines(now);
           dispatch(outbox, now);
         }
-        long unused = alarm.awaitNanos(alarmAt - now);
+        alarm.awaitNanos(alarmAt - now);
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -97,16 +96,18 @@ final class Fetcher implements AutoCloseable {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // This method throws nothing.
     public void run() {
       String action = "read " + split.table();
       try {
         action = "read " + sessions.table(split.table()).name();
-        Run.Next next = takeTurn(new Patience(action, timeoutMillis));
+        Run.Next next =
+            takeTurn(new Patience(action, timeoutMillis, SourceOptions.READ_TIMEOUT_MS.key()));
         if (next == Run.Next.END) {
           closeCursor();
         } else {
           long pause = next == Run.Next.IDLE ? IDLE_PAUSE.nanosAfter(++idleTurns) : 0;
-          Future<?> unused = threads.schedule(this, pause, TimeUnit.NANOSECONDS);
+          threads.schedule(this, pause, TimeUnit.NANOSECONDS);
         }
       } catch (Throwable e) {
         failure.compareAndSet(null, ConnectorException.from(action, e));

@@ -1,0 +1,101 @@
+package io.cloudconnectors.dynamodb.client;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.Secret;
+import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import java.io.Serializable;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.jspecify.annotations.Nullable;
+
+/** Where DynamoDB is and who we are to it. What is null is left to AWS's usual chains. */
+@Value
+public class ConnectionSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern AWS_HOST =
+      Pattern.compile("(?:^|\\.)(?:dynamodb|dynamodb-fips|ddb)\\.([a-z]+(?:-[a-z]+)+-\\d+)\\.");
+  private static final Pattern REGION = Pattern.compile("[a-z0-9-]+");
+  private static final Pattern HEADER_SAFE = Pattern.compile("[!-~]+");
+
+  @Nullable URI url;
+  @Nullable String region;
+  @Nullable Secret accessKeyId;
+  @Nullable Secret secretAccessKey;
+  @Nullable Secret sessionToken;
+  @Nullable String roleArn;
+  @Nullable Secret externalId;
+
+  public static ConnectionSettings from(JobOptions options) {
+    requireWith(options, DynamoDbOptions.ACCESS_KEY_ID, DynamoDbOptions.SECRET_ACCESS_KEY);
+    requireWith(options, DynamoDbOptions.SECRET_ACCESS_KEY, DynamoDbOptions.ACCESS_KEY_ID);
+    requireWith(options, DynamoDbOptions.SESSION_TOKEN, DynamoDbOptions.ACCESS_KEY_ID);
+    requireWith(options, DynamoDbOptions.EXTERNAL_ID, DynamoDbOptions.ROLE_ARN);
+    URI url = options.has(DynamoDbOptions.URL) ? url(options) : null;
+    return new ConnectionSettings(
+        url,
+        region(options, url),
+        headerValue(options, DynamoDbOptions.ACCESS_KEY_ID),
+        options.secret(DynamoDbOptions.SECRET_ACCESS_KEY),
+        headerValue(options, DynamoDbOptions.SESSION_TOKEN),
+        options.find(DynamoDbOptions.ROLE_ARN),
+        options.secret(DynamoDbOptions.EXTERNAL_ID));
+  }
+
+  private static void requireWith(JobOptions options, Option<?> given, Option<?> needed) {
+    if (options.has(given) && !options.has(needed)) {
+      throw options.invalid(
+          "option " + given.key() + " needs " + needed.key() + "; give both or neither");
+    }
+  }
+
+  private static @Nullable Secret headerValue(JobOptions options, Option<String> option) {
+    Secret secret = options.secret(option);
+    if (secret != null && !HEADER_SAFE.matcher(secret.reveal()).matches()) {
+      throw options.invalid(
+          "option " + option.key() + " holds a space, a line break or a character outside ASCII");
+    }
+    return secret;
+  }
+
+  private static URI url(JobOptions options) {
+    // The text is not shown: it may hold a password.
+    ConnectorException malformed =
+        options.invalid(
+            "option url must be like https://dynamodb.us-east-1.amazonaws.com or http://127.0.0.1:8000");
+    try {
+      URI url = new URI(options.get(DynamoDbOptions.URL));
+      String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
+      if (!scheme.matches("https?")
+          || url.getAuthority() == null
+          || url.getAuthority().contains("@")
+          || url.getQuery() != null) {
+        throw malformed;
+      }
+      return new URI(
+          scheme + "://" + url.getRawAuthority().toLowerCase(Locale.ROOT) + url.getRawPath());
+    } catch (URISyntaxException e) {
+      throw malformed;
+    }
+  }
+
+  private static @Nullable String region(JobOptions options, @Nullable URI url) {
+    if (options.has(DynamoDbOptions.REGION)) {
+      String region =
+          options.get(DynamoDbOptions.REGION).toLowerCase(Locale.ROOT).replace('_', '-');
+      if (!REGION.matcher(region).matches()) {
+        throw options.invalid(
+            "option region must be like us-east-1, not " + Excerpt.quoted(region));
+      }
+      return region;
+    }
+    Matcher host = AWS_HOST.matcher(url == null ? "" : url.getAuthority());
+    return host.find() ? host.group(1) : null;
+  }
+}

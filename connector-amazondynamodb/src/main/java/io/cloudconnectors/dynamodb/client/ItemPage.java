@@ -1,0 +1,97 @@
+package io.cloudconnectors.dynamodb.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.cloudconnectors.core.value.Json;
+import io.cloudconnectors.dynamodb.codec.ItemKey;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** One reply to a Scan, walked item by item without building a tree. Keys are DynamoDB JSON. */
+public final class ItemPage {
+  private final byte[] bytes;
+  private final List<String> keyNames;
+
+  /** At an item's first token after {@link #nextItem}; the caller reads on to its last. */
+  @Getter private final JsonParser json;
+
+  /** Where the next page starts; null after the last. Known once the items have run out. */
+  @Getter private byte @Nullable [] lastKey;
+
+  private boolean inItems;
+  private boolean sawItems;
+  private int itemStart;
+
+  ItemPage(byte[] bytes, List<String> keyNames) throws IOException {
+    this.bytes = bytes;
+    this.keyNames = keyNames;
+    this.json = Json.FACTORY.createParser(bytes);
+    json.nextToken();
+  }
+
+  public boolean nextItem() throws IOException {
+    while (!inItems || json.nextToken() == JsonToken.END_ARRAY) {
+      inItems = findItems();
+      if (!inItems) {
+        json.close();
+        return false;
+      }
+    }
+    itemStart = offset();
+    return true;
+  }
+
+  /** Reads the reply's other members, which may stand on either side of the items. */
+  private boolean findItems() throws IOException {
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      JsonToken value = json.nextToken();
+      if (name.equals("Items") && value == JsonToken.START_ARRAY) {
+        sawItems = true;
+        return true;
+      }
+      int start = offset();
+      if (name.equals("LastEvaluatedKey")
+          && value == JsonToken.START_OBJECT
+          && json.nextToken() != JsonToken.END_OBJECT) {
+        do {
+          json.nextToken();
+          json.skipChildren();
+        } while (json.nextToken() != JsonToken.END_OBJECT);
+        lastKey = Arrays.copyOfRange(bytes, start, offset() + 1);
+      }
+      json.skipChildren();
+    }
+    if (!sawItems) {
+      throw new IOException("the reply has no items and is not DynamoDB's; check the option url");
+    }
+    return false;
+  }
+
+  /** The length of the item that has just been read. */
+  public int itemBytes() {
+    return offset() - itemStart;
+  }
+
+  /** The current item's key, however far the item has been read. */
+  public ItemKey itemKey() throws IOException {
+    try (JsonParser item = Json.FACTORY.createParser(bytes, itemStart, bytes.length - itemStart)) {
+      item.nextToken();
+      return ItemKey.read(item, keyNames);
+    }
+  }
+
+  /** Where a page would start that goes on after the current item. */
+  public byte[] itemPosition() throws IOException {
+    ItemKey key = itemKey();
+    return Json.text(out -> key.write(out, keyNames)).getBytes(UTF_8);
+  }
+
+  private int offset() {
+    return (int) json.currentTokenLocation().getByteOffset();
+  }
+}

@@ -1,0 +1,37 @@
+package io.cloudconnectors.dynamodb.client;
+
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import java.io.Serializable;
+import java.util.regex.Pattern;
+import lombok.Value;
+
+/** One table of one account. */
+@Value
+public class TableAddress implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern NAME = Pattern.compile("(arn:[\\w:-]+:table/)?[\\w.-]{3,255}");
+
+  ConnectionSettings connection;
+
+  /** A name or an ARN. */
+  String table;
+
+  public static TableAddress of(JobOptions options, String table) {
+    if (!NAME.matcher(table).matches()) {
+      throw options.invalid(
+          "option table must be an ARN, or 3 to 255 letters, digits, '_', '-' or '.', not "
+              + Excerpt.quoted(table));
+    }
+    return new TableAddress(ConnectionSettings.from(options), table);
+  }
+
+  public String bareName() {
+    return table.substring(table.lastIndexOf('/') + 1);
+  }
+
+  @Override
+  public String toString() {
+    return "DynamoDB table " + table;
+  }
+}

@@ -1,0 +1,186 @@
+package io.cloudconnectors.dynamodb.client;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.core.sink.TableAdmin;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import lombok.Value;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.BillingMode;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
+import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
+import software.amazon.awssdk.services.dynamodb.model.KeyType;
+import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
+import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
+import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
+import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
+import software.amazon.awssdk.services.dynamodb.model.TableStatus;
+
+/** The calls on one table that are too rare to need speed, made with the SDK's client. */
+public final class TableControl implements AutoCloseable {
+  private static final long POLL_MILLIS = 100;
+  private static final Duration LONGEST_CHANGE = Duration.ofMinutes(10);
+
+  private final TableAddress address;
+  private final Shared<ConnectionSettings, Connection>.Lease connection;
+
+  /** What DescribeTable said. */
+  @Value
+  public static class Description {
+    TableAdmin.Presence presence;
+
+    /** Null unless the table is present. */
+    @Nullable TableDescription table;
+  }
+
+  public TableControl(TableAddress address) {
+    this.address = address;
+    this.connection = Connection.lease(address.connection());
+  }
+
+  public WireClient wire() {
+    return connection.get().wire();
+  }
+
+  /** Waits out a creation or deletion that is under way. */
+  public Description describe() {
+    return describeUntil(description -> true);
+  }
+
+  private Description describeUntil(Predicate<Description> wanted) {
+    long start = System.nanoTime();
+    for (int polls = 1; ; polls++) {
+      Description description = describeOnce();
+      TableStatus status = description.table() == null ? null : description.table().tableStatus();
+      if (status != TableStatus.CREATING
+          && status != TableStatus.DELETING
+          && wanted.test(description)) {
+        return description;
+      }
+      if (System.nanoTime() - start > LONGEST_CHANGE.toNanos()) {
+        throw ConnectorException.failedCall(
+            address + " is not ready after " + LONGEST_CHANGE.toMinutes() + " minutes", null);
+      }
+      try {
+        Thread.sleep(POLL_MILLIS * Math.min(polls, 10));
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw ConnectorException.failedCall("Interrupted while waiting for " + address, e);
+      }
+    }
+  }
+
+  private Description describeOnce() {
+    return call(
+        "DescribeTable",
+        sdk -> {
+          try {
+            return new Description(
+                TableAdmin.Presence.PRESENT,
+                sdk.describeTable(request -> request.tableName(address.table())).table());
+          } catch (ResourceNotFoundException e) {
+            return new Description(TableAdmin.Presence.MISSING, null);
+          } catch (DynamoDbException e) {
+            if (ServiceError.of(e).kind() == ServiceError.Kind.DENIED) {
+              return new Description(TableAdmin.Presence.UNKNOWN, null);
+            }
+            throw e;
+          }
+        });
+  }
+
+  /** Creates an on-demand table; the first key is the partition key. */
+  public void create(List<AttributeDefinition> keys) {
+    List<KeySchemaElement> schema = new ArrayList<>();
+    for (AttributeDefinition key : keys) {
+      schema.add(
+          KeySchemaElement.builder()
+              .attributeName(key.attributeName())
+              .keyType(schema.isEmpty() ? KeyType.HASH : KeyType.RANGE)
+              .build());
+    }
+    call(
+        "CreateTable",
+        sdk -> {
+          try {
+            return sdk.createTable(
+                request ->
+                    request
+                        .tableName(address.bareName())
+                        .attributeDefinitions(keys)
+                        .keySchema(schema)
+                        .billingMode(BillingMode.PAY_PER_REQUEST));
+          } catch (ResourceInUseException createdByAnotherJob) {
+            return createdByAnotherJob;
+          }
+        });
+    // DescribeTable may not know a new table at once.
+    describeUntil(description -> description.presence() != TableAdmin.Presence.MISSING);
+  }
+
+  public void drop() {
+    call("DeleteTable", sdk -> sdk.deleteTable(request -> request.tableName(address.table())));
+    describeUntil(description -> description.presence() != TableAdmin.Presence.PRESENT);
+  }
+
+  /** One item, or none if the table is empty. The reply's last key names the table's keys. */
+  public ScanResponse peek() {
+    ScanRequest.Builder request =
+        ScanRequest.builder().tableName(address.table()).limit(1).consistentRead(true);
+    ScanResponse page;
+    do {
+      page = call("Scan", sdk -> sdk.scan(request.build()));
+      request.exclusiveStartKey(page.lastEvaluatedKey());
+    } while (page.items().isEmpty() && !page.lastEvaluatedKey().isEmpty());
+    return page;
+  }
+
+  private <T> T call(String operation, Function<DynamoDbClient, T> call) {
+    try {
+      return call.apply(connection.get().sdk());
+    } catch (DynamoDbException e) {
+      throw ServiceError.of(e).fatal(operation, address);
+    } catch (AwsServiceException e) {
+      throw ConnectorException.failedCall(
+          "Cannot get credentials for "
+              + address
+              + ": "
+              + ServiceError.of(e).getMessage()
+              + "; check role_arn and external_id",
+          null);
+    } catch (SdkException e) {
+      throw ConnectorException.failedCall(
+          operation
+              + " failed on "
+              + address
+              + ": "
+              + e.getMessage()
+              + "; check url, region and the credentials",
+          e);
+    }
+  }
+
+  /** The names of a table's or an index's keys, the partition key first. */
+  public static List<String> keyNames(List<KeySchemaElement> schema) {
+    return schema.stream()
+        .sorted(Comparator.comparing(key -> key.keyType() != KeyType.HASH))
+        .map(KeySchemaElement::attributeName)
+        .collect(Collectors.toList());
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+  }
+}

@@ -1,0 +1,178 @@
+package io.cloudconnectors.dynamodb.client;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.cloudconnectors.core.value.Json;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.AbortableInputStream;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
+import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
+import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.utils.IoUtils;
+
+/**
+ * Makes one call with a body that is already JSON, using the SDK's signer and transport but none of
+ * its object model. It never retries, so that the pipelines see all throttling.
+ */
+public final class WireClient {
+  /** The service allows 15 minutes; the SDK corrects its clock from 4. */
+  private static final Duration TOLERATED_SKEW = Duration.ofMinutes(4);
+
+  private final AwsV4HttpSigner signer = AwsV4HttpSigner.create();
+  private final SdkHttpClient http;
+  private final AwsCredentialsProvider credentials;
+  private final Region region;
+  private final SdkHttpRequest template;
+  private volatile Clock clock = Clock.systemUTC();
+
+  WireClient(SdkHttpClient http, AwsCredentialsProvider credentials, Region region, URI endpoint) {
+    this.http = http;
+    this.credentials = credentials;
+    this.region = region;
+    this.template =
+        SdkHttpRequest.builder()
+            .method(SdkHttpMethod.POST)
+            .uri(endpoint.getPath().isEmpty() ? endpoint.resolve("/") : endpoint)
+            .putHeader("Content-Type", "application/x-amz-json-1.0")
+            .putHeader("User-Agent", "seatunnel-cloud-connectors")
+            .build();
+  }
+
+  /**
+   * Returns the reply's body, checked against its checksum.
+   *
+   * @throws ServiceError if that is the answer; any other IOException means that there was none
+   */
+  public byte[] call(String operation, byte[] body) throws IOException {
+    ContentStreamProvider payload = ContentStreamProvider.fromByteArrayUnsafe(body);
+    Clock signedBy = clock;
+    HttpExecuteResponse response;
+    try {
+      SdkHttpRequest request = sign(operation, payload, body.length, signedBy);
+      response =
+          http.prepareRequest(
+                  HttpExecuteRequest.builder()
+                      .request(request)
+                      .contentStreamProvider(payload)
+                      .build())
+              .call();
+    } catch (SdkException e) {
+      throw new IOException("no credentials could be had: " + e.getMessage(), e);
+    }
+    SdkHttpResponse head = response.httpResponse();
+    byte[] reply = read(response);
+    if (head.isSuccessful()) {
+      verify(head, reply);
+      return reply;
+    }
+    ServiceError error = error(head, reply);
+    if (error.kind() == ServiceError.Kind.FATAL && correctClock(head, signedBy)) {
+      throw new IOException("this machine's clock is off: " + error.getMessage());
+    }
+    throw error;
+  }
+
+  private SdkHttpRequest sign(
+      String operation, ContentStreamProvider payload, int length, Clock signedBy) {
+    AwsCredentialsIdentity identity = credentials.resolveCredentials();
+    SdkHttpRequest request =
+        template.toBuilder()
+            .putHeader("X-Amz-Target", "DynamoDB_20120810." + operation)
+            .putHeader("Content-Length", Integer.toString(length))
+            .build();
+    return signer
+        .sign(
+            signing ->
+                signing
+                    .identity(identity)
+                    .request(request)
+                    .payload(payload)
+                    .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "dynamodb")
+                    .putProperty(AwsV4HttpSigner.REGION_NAME, region.id())
+                    .putProperty(HttpSigner.SIGNING_CLOCK, signedBy))
+        .request();
+  }
+
+  private static byte[] read(HttpExecuteResponse response) throws IOException {
+    try (InputStream in = response.responseBody().orElseGet(AbortableInputStream::createEmpty)) {
+      Optional<String> length = response.httpResponse().firstMatchingHeader("Content-Length");
+      if (!length.isPresent()) {
+        return IoUtils.toByteArray(in);
+      }
+      // A page is megabytes, and this spares it two copies.
+      byte[] body = new byte[Integer.parseInt(length.get())];
+      new DataInputStream(in).readFully(body);
+      return body;
+    }
+  }
+
+  private static void verify(SdkHttpResponse head, byte[] body) throws IOException {
+    Optional<String> expected = head.firstMatchingHeader("x-amz-crc32");
+    if (expected.isPresent()) {
+      CRC32 actual = new CRC32();
+      actual.update(body, 0, body.length);
+      if (!expected.get().equals(Long.toString(actual.getValue()))) {
+        throw new IOException("the reply does not match its x-amz-crc32 checksum");
+      }
+    }
+  }
+
+  private static ServiceError error(SdkHttpResponse head, byte[] body) throws IOException {
+    String type = "";
+    String message = null;
+    try (JsonParser json = Json.FACTORY.createParser(body)) {
+      json.nextToken();
+      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+        json.nextToken();
+        if (name.equals("__type")) {
+          type = json.getText();
+        } else if (name.equalsIgnoreCase("message")) {
+          message = json.getText();
+        }
+        json.skipChildren();
+      }
+    } catch (JsonProcessingException e) {
+      message = "the reply is not DynamoDB's; check the option url";
+    }
+    return new ServiceError(
+        head.statusCode(),
+        type,
+        message,
+        head.firstMatchingHeader("x-amzn-RequestId").orElse(null));
+  }
+
+  /**
+   * Returns whether the request was signed with a time that the server's Date shows to be wrong.
+   */
+  private boolean correctClock(SdkHttpResponse head, Clock signedBy) {
+    Optional<Instant> serverTime =
+        head.firstMatchingHeader("Date")
+            .map(date -> DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from));
+    if (!serverTime.isPresent()
+        || Duration.between(signedBy.instant(), serverTime.get()).abs().compareTo(TOLERATED_SKEW)
+            < 0) {
+      return false;
+    }
+    clock = Clock.offset(Clock.systemUTC(), Duration.between(Instant.now(), serverTime.get()));
+    return true;
+  }
+}

@@ -1,0 +1,108 @@
+package io.cloudconnectors.dynamodb.codec;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TextForm;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An item's key, equal to another exactly when DynamoDB takes the two for one item. Each part is a
+ * String, a ByteBuffer, or a canonical number.
+ */
+@RequiredArgsConstructor
+public final class ItemKey {
+  private final Object[] parts;
+
+  /** How a field's values become parts. */
+  public static Function<Object, Object> partOf(FieldType type) {
+    switch (Tag.of(type.kind())) {
+      case N:
+        return value ->
+            value instanceof Long
+                ? value
+                : value instanceof Integer
+                    ? (Object) DynamoDbNumbers.whole(value)
+                    : DynamoDbNumbers.canonical(DynamoDbNumbers.text((Number) value));
+      case B:
+        return value ->
+            ByteBuffer.wrap(
+                value instanceof ByteBuffer
+                    ? TextForm.bytesOf((ByteBuffer) value)
+                    : ((byte[]) value).clone());
+      default:
+        return TextForm.of(type)::format;
+    }
+  }
+
+  /** Picks the key out of an item, reading from the object's first token to its last. */
+  public static ItemKey read(JsonParser json, List<String> names) throws IOException {
+    Object[] parts = new Object[names.size()];
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      json.nextToken();
+      int index = names.indexOf(name);
+      if (index < 0) {
+        json.skipChildren();
+        continue;
+      }
+      Tag tag = Tag.enter(json);
+      if (tag == Tag.B) {
+        parts[index] = ByteBuffer.wrap(json.getBinaryValue());
+      } else {
+        parts[index] = tag == Tag.N ? DynamoDbNumbers.canonical(json.getText()) : json.getText();
+      }
+      json.skipChildren();
+      json.nextToken();
+    }
+    return new ItemKey(parts);
+  }
+
+  /** Writes the key as an object of attributes. */
+  public void write(JsonGenerator json, List<String> names) throws IOException {
+    json.writeStartObject();
+    for (int i = 0; i < parts.length; i++) {
+      json.writeObjectFieldStart(names.get(i));
+      if (parts[i] instanceof ByteBuffer) {
+        json.writeBinaryField(Tag.B.name(), TextForm.bytesOf((ByteBuffer) parts[i]));
+      } else {
+        json.writeStringField(
+            (parts[i] instanceof String ? Tag.S : Tag.N).name(), parts[i].toString());
+      }
+      json.writeEndObject();
+    }
+    json.writeEndObject();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ItemKey && Arrays.equals(parts, ((ItemKey) other).parts);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(parts);
+  }
+
+  @Override
+  public String toString() {
+    return show(Arrays.stream(parts));
+  }
+
+  /** A key's parts, or the values that were to become them, for a message. */
+  public static String show(Stream<@Nullable Object> parts) {
+    return parts
+        .map(
+            part ->
+                Excerpt.of(part instanceof ByteBuffer ? TextForm.bytesOf((ByteBuffer) part) : part))
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+}

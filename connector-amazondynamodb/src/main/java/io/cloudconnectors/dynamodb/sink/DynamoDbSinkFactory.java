@@ -1,0 +1,69 @@
+package io.cloudconnectors.dynamodb.sink;
+
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The AmazonDynamoDB sink and its options. */
+public final class DynamoDbSinkFactory extends PipelineSinkFactory {
+  static final Option<Integer> BATCH_SIZE =
+      Options.key("batch_size")
+          .intType()
+          .defaultValue(BatchWriteSender.MAX_ITEMS)
+          .withDescription("The most items in a request; a value above 25 means 25.");
+  static final Option<Integer> MAX_RETRIES =
+      Options.key("max_retries")
+          .intType()
+          .defaultValue(10)
+          .withDescription(
+              "How often a row is sent again after errors. Throttling does not count.");
+  static final Option<Long> RETRY_BASE_DELAY_MS =
+      Options.key("retry_base_delay_ms")
+          .longType()
+          .defaultValue(100L)
+          .withDescription("The wait before the first retry; it doubles with each.");
+  static final Option<Long> RETRY_MAX_DELAY_MS =
+      Options.key("retry_max_delay_ms")
+          .longType()
+          .defaultValue(5_000L)
+          .withDescription("The longest wait before a retry.");
+  static final Option<DynamoDbSinkSettings.NullMode> NULL_MODE =
+      Options.key("null_mode")
+          .enumType(DynamoDbSinkSettings.NullMode.class)
+          .defaultValue(DynamoDbSinkSettings.NullMode.NULL)
+          .withDescription("Whether a null is stored as NULL, or its attribute is left out.");
+  static final Option<List<String>> KEY_COLUMNS =
+      Options.key("key_columns")
+          .listType()
+          .noDefaultValue()
+          .withDescription(
+              "The partition key and the sort key; by default the upstream primary key.");
+
+  @Override
+  public String factoryIdentifier() {
+    return DynamoDbOptions.PLUGIN;
+  }
+
+  @Override
+  protected List<Option<?>> options() {
+    return DynamoDbOptions.and(
+        BATCH_SIZE,
+        MAX_RETRIES,
+        RETRY_BASE_DELAY_MS,
+        RETRY_MAX_DELAY_MS,
+        NULL_MODE,
+        KEY_COLUMNS,
+        Changelog.IGNORE_DELETES);
+  }
+
+  @Override
+  protected SinkTable table(JobOptions options, Upstream upstream) {
+    return new DynamoDbSinkTable(DynamoDbSinkSettings.from(options, upstream));
+  }
+}

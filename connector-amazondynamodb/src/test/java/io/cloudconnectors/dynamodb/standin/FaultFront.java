@@ -1,0 +1,208 @@
+package io.cloudconnectors.dynamodb.standin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.cloudconnectors.core.standin.FaultInjector;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.zip.CRC32;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+
+/** Stands before dynalite, and adds what it lacks: faults, permissions, and some of the limits. */
+final class FaultFront implements AutoCloseable {
+  private static final Set<String> DATA_CALLS = Set.of("BatchWriteItem", "Scan");
+  private static final int MAX_REQUEST_BYTES = 16 << 20;
+  private static final int MAX_EXPRESSION_BYTES = 4096;
+  private static final int MAX_DEPTH = 32;
+
+  static {
+    // Otherwise each reply waits for a delayed acknowledgement, and idle connections are cut early.
+    System.setProperty("sun.net.httpserver.nodelay", "true");
+    System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
+  }
+
+  private final URI dynalite;
+  private final FaultInjector injector;
+  private final SdkHttpClient client = Apache5HttpClient.builder().maxConnections(512).build();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final HttpServer server;
+  private volatile DynamoDbStandIn.Interceptor interceptor = DynamoDbStandIn.Interceptor.NONE;
+
+  FaultFront(URI dynalite, FaultInjector injector) {
+    this.dynalite = dynalite;
+    this.injector = injector;
+    try {
+      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    server.createContext("/", this::handle);
+    server.setExecutor(threads);
+    server.start();
+  }
+
+  int port() {
+    return server.getAddress().getPort();
+  }
+
+  void intercept(DynamoDbStandIn.Interceptor next) {
+    interceptor = next;
+  }
+
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      byte[] body = exchange.getRequestBody().readAllBytes();
+      String operation =
+          exchange.getRequestHeaders().getFirst("X-Amz-Target").replaceFirst(".*\\.", "");
+      ObjectNode request = (ObjectNode) Reply.JSON.readTree(body);
+      Reply reply =
+          body.length > MAX_REQUEST_BYTES
+              ? new Reply(413, Reply.JSON.createObjectNode())
+              : interceptor.answer(operation, request, () -> answer(operation, request));
+      if (reply != null) {
+        byte[] bytes = Reply.JSON.writeValueAsBytes(reply.body());
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes);
+        exchange.getResponseHeaders().set("Content-Type", "application/x-amz-json-1.0");
+        exchange.getResponseHeaders().set("x-amz-crc32", Long.toString(checksum.getValue()));
+        exchange.getResponseHeaders().set("x-amzn-RequestId", UUID.randomUUID().toString());
+        exchange.sendResponseHeaders(reply.status(), bytes.length);
+        exchange.getResponseBody().write(bytes);
+      }
+    } catch (Exception e) {
+      throw new IOException(e);
+    }
+  }
+
+  /** Null cuts the connection. */
+  private Reply answer(String operation, ObjectNode request)
+      throws IOException, InterruptedException {
+    if (!DATA_CALLS.contains(operation)) {
+      return injector.faults().describeDenied()
+          ? Reply.error(
+              400,
+              "AccessDeniedException",
+              "User: tester is not authorized to perform: dynamodb:" + operation)
+          : forward(operation, request);
+    }
+    try (FaultInjector.Call call = injector.begin()) {
+      if (call.fate() == FaultInjector.Fate.THROTTLE) {
+        return throttled();
+      }
+      if (call.fate() == FaultInjector.Fate.FAIL) {
+        return Reply.error(500, "InternalServerError", "Internal server error");
+      }
+      Reply reply = operation.equals("Scan") ? scan(request) : write(request, call);
+      call.delay();
+      return call.fate() == FaultInjector.Fate.DROP_REPLY ? null : reply;
+    }
+  }
+
+  private static Reply throttled() {
+    return Reply.error(
+        400,
+        "ProvisionedThroughputExceededException",
+        "The level of configured provisioned throughput for the table was exceeded");
+  }
+
+  private Reply scan(ObjectNode request) throws IOException {
+    if (request.path("ProjectionExpression").asText().getBytes(UTF_8).length
+        > MAX_EXPRESSION_BYTES) {
+      return Reply.invalid(
+          "Invalid ProjectionExpression: Expression size has exceeded the maximum allowed size");
+    }
+    return forward("Scan", request);
+  }
+
+  private Reply write(ObjectNode request, FaultInjector.Call call) throws IOException {
+    ObjectNode applied = Reply.JSON.createObjectNode();
+    ObjectNode unprocessed = Reply.JSON.createObjectNode();
+    for (Map.Entry<String, JsonNode> table : request.get("RequestItems").properties()) {
+      if (table.getValue().size() > 25) {
+        return Reply.invalid("Too many items requested for the BatchWriteItem call");
+      }
+      for (JsonNode write : table.getValue()) {
+        JsonNode item = write.at("/PutRequest/Item");
+        if (depthOf(item) > MAX_DEPTH) {
+          return Reply.invalid("Nesting Levels have exceeded supported limits");
+        }
+        if (injector.faults().poisonId().equals(item.at("/id/S").textValue())) {
+          return Reply.invalid("One or more parameter values were invalid");
+        }
+        (call.refusesEntry() ? unprocessed : applied).withArrayProperty(table.getKey()).add(write);
+      }
+    }
+    if (applied.isEmpty()) {
+      return throttled();
+    }
+    Reply reply = forward("BatchWriteItem", request.set("RequestItems", applied));
+    if (reply.status() == 200) {
+      ((ObjectNode) reply.body()).set("UnprocessedItems", unprocessed);
+    }
+    return reply;
+  }
+
+  /** Of an item, or of a map's or list's members. */
+  private static int depthOf(JsonNode attributes) {
+    int deepest = 0;
+    for (JsonNode attribute : attributes) {
+      deepest =
+          Math.max(
+              deepest, 1 + depthOf(attribute.has("M") ? attribute.get("M") : attribute.path("L")));
+    }
+    return deepest;
+  }
+
+  private Reply forward(String operation, JsonNode request) throws IOException {
+    byte[] body = Reply.JSON.writeValueAsBytes(request);
+    SdkHttpRequest head =
+        SdkHttpRequest.builder()
+            .method(SdkHttpMethod.POST)
+            .uri(dynalite.resolve("/"))
+            .putHeader("X-Amz-Target", "DynamoDB_20120810." + operation)
+            .putHeader("Content-Type", "application/x-amz-json-1.0")
+            .putHeader("Content-Length", Integer.toString(body.length))
+            // Dynalite wants a signature's form, and does not check its content.
+            .putHeader("X-Amz-Date", "20240101T000000Z")
+            .putHeader(
+                "Authorization", "AWS4-HMAC-SHA256 Credential=a, SignedHeaders=b, Signature=c")
+            .build();
+    HttpExecuteResponse response =
+        client
+            .prepareRequest(
+                HttpExecuteRequest.builder()
+                    .request(head)
+                    .contentStreamProvider(ContentStreamProvider.fromByteArrayUnsafe(body))
+                    .build())
+            .call();
+    try (InputStream in = response.responseBody().orElseThrow()) {
+      return new Reply(response.httpResponse().statusCode(), Reply.JSON.readTree(in));
+    }
+  }
+
+  @Override
+  public void close() {
+    server.stop(0);
+    threads.shutdownNow();
+    client.close();
+  }
+}

@@ -1,0 +1,53 @@
+package io.cloudconnectors.core.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.seatunnel.api.table.factory.Factory;
+
+/** Holds the option tables in docs/ to the options that a factory declares. */
+public final class OptionDocs {
+  /** A row of a table whose columns begin: Option, Default. */
+  private static final Pattern ROW = Pattern.compile("\\| `(\\w+)` +\\|([^|]*)\\|.*");
+
+  private static final Pattern HEADER = Pattern.compile("\\| (Option|选项) +\\|.*");
+
+  private OptionDocs() {}
+
+  /** The pages together list each option once, with its default in backticks if it has one. */
+  public static void assertDocumented(Factory factory, String... pages) throws IOException {
+    List<String> documented = new ArrayList<>();
+    for (String page : pages) {
+      boolean inTable = false;
+      for (String line :
+          Files.readAllLines(Path.of(System.getProperty("project.root"), "docs", page))) {
+        inTable = HEADER.matcher(line).matches() || (inTable && line.startsWith("|"));
+        Matcher row = ROW.matcher(line);
+        if (inTable && row.matches()) {
+          String shown = row.group(2).trim();
+          documented.add(
+              describe(
+                  row.group(1), shown.matches("`[^`]*`") ? shown.replaceAll("[`\"]", "") : null));
+        }
+      }
+    }
+    assertThat(documented)
+        .containsExactlyInAnyOrderElementsOf(
+            factory.optionRule().getOptionalOptions().stream()
+                .map(option -> describe(option.key(), option.defaultValue()))
+                .toList());
+  }
+
+  private static String describe(String key, Object defaultValue) {
+    return defaultValue == null
+        ? key
+        : key + " = " + defaultValue.toString().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,303 @@
+package io.cloudconnectors.core.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.StandIn;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What every sink promises. A connector inherits this, or {@link StoreSinkContract}. */
+public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
+  /** One of the service's limits, and how to make a row that is so large by its measure. */
+  public record Limit(String name, int most, IntFunction<LedgerRow> rowOfSize) {}
+
+  protected abstract PipelineSinkFactory factory();
+
+  protected abstract List<Limit> limits();
+
+  /** The most small rows that go into one request under default options. */
+  protected abstract int rowsPerRequest();
+
+  /** Whether the service keeps only each key's newest row, and not a log of all. */
+  protected boolean isStore() {
+    return false;
+  }
+
+  protected SinkRun open(String table, String options) throws Exception {
+    return new SinkRun(factory(), Tables.with(service.sinkOptions(table), options), Tables.LEDGER);
+  }
+
+  protected void write(String table, String options, List<LedgerRow> rows) throws Exception {
+    try (SinkRun run = open(table, options)) {
+      for (LedgerRow row : rows) {
+        run.write(row);
+      }
+      run.checkpoint();
+    }
+  }
+
+  /** A log may repeat a record after a lost reply. */
+  protected Set<LedgerRow> stored(String table) {
+    return new HashSet<>(service.ledger(table));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void hotKeysEndAtTheirNewestValueUnderFaults(long seed) throws Exception {
+    String table = newLedger();
+    Random random = new Random(seed);
+    List<LedgerRow> written = new ArrayList<>();
+    try (SinkRun run = open(table, "flush_interval_ms = 1")) {
+      service.inject(Faults.rough(seed));
+      for (int version = 0; version < 1_500 || service.traffic().faulted() < 5; version++) {
+        written.add(
+            new LedgerRow("key-" + random.nextInt(random.nextBoolean() ? 4 : 200), version, "x"));
+        run.write(written.get(version));
+        if (version % 20 == 0) {
+          Thread.sleep(2);
+        }
+      }
+      run.checkpoint();
+
+      List<LedgerRow> ledger = service.ledger(table);
+      assertThat(lastOfEachKey(ledger)).isEqualTo(lastOfEachKey(written));
+      if (!isStore()) {
+        assertThat(new HashSet<>(ledger)).isEqualTo(new HashSet<>(written));
+      }
+    }
+  }
+
+  protected static Map<String, LedgerRow> lastOfEachKey(List<LedgerRow> rows) {
+    return rows.stream()
+        .collect(Collectors.toMap(LedgerRow::id, row -> row, (older, newer) -> newer));
+  }
+
+  @Test
+  void everyRowBeforeACheckpointIsStoredUnderFaults() throws Exception {
+    String table = newLedger();
+    List<LedgerRow> rows = Tables.ledgerRows(1_200);
+    try (SinkRun run = open(table, "flush_interval_ms = 60000")) {
+      service.inject(Faults.rough(4));
+      for (int written = 1; written <= rows.size(); written++) {
+        run.write(rows.get(written - 1));
+        if (written % 400 == 0) {
+          run.checkpoint();
+          assertThat(stored(table)).isEqualTo(new HashSet<>(rows.subList(0, written)));
+        }
+      }
+    }
+  }
+
+  @Test
+  void aRowAtEachLimitIsStoredAndOnePastItFails() throws Exception {
+    assertThat(limits()).isNotEmpty();
+    for (Limit limit : limits()) {
+      String table = newLedger();
+      List<LedgerRow> fitting =
+          List.of(limit.rowOfSize().apply(limit.most() - 1), limit.rowOfSize().apply(limit.most()));
+      write(table, "", fitting);
+      assertThatThrownBy(
+              () -> write(table, "", List.of(limit.rowOfSize().apply(limit.most() + 1))),
+              limit.name())
+          .isInstanceOfSatisfying(
+              ConnectorException.class,
+              e -> assertThat(e.code()).isEqualTo(ConnectorException.Code.BAD_ROW))
+          .hasMessageContaining(table)
+          .message()
+          .hasSizeLessThan(1_000);
+      assertThat(lastOfEachKey(service.ledger(table)).equals(lastOfEachKey(fitting)))
+          .as(limit.name())
+          .isTrue();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-1, 0, 1})
+  void aRequestsWorthOfRowsIsStored(int beyond) throws Exception {
+    String table = newLedger();
+    List<LedgerRow> rows = Tables.ledgerRows(rowsPerRequest() + beyond);
+    write(table, "", rows);
+    assertThat(service.ledger(table)).hasSameSizeAs(rows);
+    assertThat(stored(table)).isEqualTo(new HashSet<>(rows));
+  }
+
+  @Test
+  void aLoneRowLeavesWithoutACheckpoint() throws Exception {
+    String table = newLedger();
+    LedgerRow row = new LedgerRow("lone", 1, "x");
+    try (SinkRun run = open(table, "")) {
+      run.write(row);
+      await()
+          .atMost(Duration.ofSeconds(10))
+          .untilAsserted(() -> assertThat(service.ledger(table)).containsExactly(row));
+    }
+  }
+
+  @Test
+  void aStalledServerMeansBoundedMemoryAndATimelyFailure() throws Exception {
+    SinkRun run = open(newLedger(), "write_timeout_ms = 1000, max_buffered_bytes = 1000000");
+    service.inject(Faults.NONE.withStalled(true));
+    String payload = "x".repeat(50_000);
+    AtomicInteger accepted = new AtomicInteger();
+    Instant start = Instant.now();
+
+    assertThatThrownBy(
+            () -> {
+              while (accepted.get() < 10_000) {
+                run.write(new LedgerRow("key-" + accepted, 1, payload));
+                accepted.incrementAndGet();
+              }
+            })
+        .hasMessageContaining("write_timeout_ms");
+    assertThatThrownBy(run::close).hasMessageContaining("write_timeout_ms");
+
+    assertThat(accepted.get()).isBetween(1, 20);
+    assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofSeconds(15));
+  }
+
+  @Test
+  void aLastRowThatTheServiceRejectsFailsEveryLaterCall() throws Exception {
+    String table = newLedger();
+    SinkRun run = open(table, "flush_interval_ms = 60000");
+    service.inject(Faults.NONE.withPoisonId("poison"));
+    for (LedgerRow row : Tables.ledgerRows(9)) {
+      run.write(row);
+    }
+    run.write(new LedgerRow("poison", 1, "x"));
+
+    assertThatThrownBy(run::checkpoint)
+        .isInstanceOf(ConnectorException.class)
+        .hasMessageContainingAll(table, "poison");
+    assertThatThrownBy(() -> run.write(new LedgerRow("later", 1, "x")))
+        .hasMessageContaining("poison");
+    assertThatThrownBy(run::checkpoint).hasMessageContaining("poison");
+    assertThatThrownBy(run::close).hasMessageContaining("poison");
+  }
+
+  @Test
+  void aLastRowThatCannotBeEncodedFailsTheCheckpointEvenIfTheEngineSwallowsIt() throws Exception {
+    SinkRun run = open(newLedger(), "");
+    assertThatThrownBy(() -> run.write(new LedgerRow("half", 1, "\uD800")))
+        .hasMessageContainingAll("payload", "surrogate");
+    assertThatThrownBy(run::checkpoint).hasMessageContaining("surrogate");
+    assertThatThrownBy(run::close).hasMessageContaining("surrogate");
+  }
+
+  @Test
+  void aServiceThatAlwaysFailsFailsTheJob() throws Exception {
+    String table = newLedger();
+    SinkRun run = open(table, "write_timeout_ms = 1000");
+    service.inject(Faults.NONE.withErrorRate(1));
+    run.write(new LedgerRow("key", 1, "x"));
+    assertThatThrownBy(run::checkpoint)
+        .isInstanceOf(ConnectorException.class)
+        .hasMessageContaining(table);
+    assertThatThrownBy(run::close).isInstanceOf(ConnectorException.class);
+  }
+
+  @Test
+  void anOutageAndThrottlingAreRiddenOut() throws Exception {
+    String table = newLedger();
+    List<LedgerRow> rows = Tables.ledgerRows(20);
+    try (SinkRun run = open(table, "flush_interval_ms = 1")) {
+      service.inject(Faults.NONE.withDown(true));
+      for (LedgerRow row : rows) {
+        run.write(row);
+      }
+      Thread.sleep(300);
+      service.inject(Faults.NONE.withThrottleRate(1));
+      await().atMost(Duration.ofSeconds(60)).until(() -> service.traffic().faulted() > 0);
+      service.inject(Faults.NONE);
+      run.checkpoint();
+      assertThat(stored(table)).isEqualTo(new HashSet<>(rows));
+    }
+  }
+
+  @Test
+  void aRowDeliveredAfterPrepareCommitOrCloseIsStored() throws Exception {
+    String table = newLedger();
+    List<LedgerRow> rows = Tables.ledgerRows(2);
+    SinkRun run = open(table, "flush_interval_ms = 60000");
+    run.checkpoint();
+    run.write(rows.get(0));
+    run.writer().snapshotState(1);
+    assertThat(stored(table)).containsExactly(rows.get(0));
+
+    run.close();
+    run.write(rows.get(1));
+    run.close();
+    assertThat(stored(table)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void tablesOfOneTaskShareItsRequestsAndThreads() throws Exception {
+    List<String> tables = Stream.generate(this::newLedger).limit(8).toList();
+    List<SinkRun> runs = new ArrayList<>();
+    for (String table : tables) {
+      runs.add(open(table, "max_in_flight_requests = 2"));
+    }
+    SinkRun.share(runs);
+    service.inject(Faults.NONE.withMaxDelayMillis(20));
+    List<LedgerRow> rows = Tables.ledgerRows(30);
+    for (LedgerRow row : rows) {
+      for (SinkRun run : runs) {
+        run.write(row);
+      }
+    }
+    runs.get(0).checkpoint();
+
+    assertThat(connectorThreads()).hasSizeLessThan(tables.size());
+    assertThat(service.traffic().connections()).isLessThan(tables.size());
+    for (int i = 0; i < runs.size(); i++) {
+      assertThat(stored(tables.get(i))).isEqualTo(new HashSet<>(rows));
+      runs.get(i).close();
+    }
+  }
+
+  @Test
+  void aMissingTableIsCreatedOrRefusedAsTheModeSays() throws Exception {
+    String table = newName();
+    assertThatThrownBy(() -> open(table, "schema_save_mode = error_when_schema_not_exist"))
+        .hasMessageContainingAll(table, "does not exist");
+    assertThatThrownBy(() -> open(table, "schema_save_mode = IGNORE")).hasMessageContaining(table);
+    assertThat(service.tables()).doesNotContain(table);
+
+    write(table, "", Tables.ledgerRows(3));
+    assertThat(service.dump(table)).hasSize(3);
+  }
+
+  @Test
+  void recreateSchemaAloneKeepsTheRows() throws Exception {
+    List<LedgerRow> rows = Tables.ledgerRows(4);
+    String table = newLedger(rows.subList(0, 2));
+    write(table, "schema_save_mode = RECREATE_SCHEMA", rows.subList(2, 4));
+    assertThat(stored(table)).isEqualTo(new HashSet<>(rows));
+  }
+
+  @Test
+  void errorWhenDataExistsRefusesOnlyATableWithRows() throws Exception {
+    String table = newLedger();
+    write(table, "data_save_mode = ERROR_WHEN_DATA_EXISTS", Tables.ledgerRows(1));
+    assertThatThrownBy(() -> open(table, "data_save_mode = ERROR_WHEN_DATA_EXISTS"))
+        .hasMessageContainingAll(table, "has rows");
+  }
+}

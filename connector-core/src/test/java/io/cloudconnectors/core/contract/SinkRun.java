@@ -1,0 +1,90 @@
+package io.cloudconnectors.core.contract;
+
+import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.standin.LedgerRow;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.seatunnel.api.common.JobContext;
+import org.apache.seatunnel.api.configuration.ReadonlyConfig;
+import org.apache.seatunnel.api.sink.DefaultSinkWriterContext;
+import org.apache.seatunnel.api.sink.MultiTableResourceManager;
+import org.apache.seatunnel.api.sink.SaveModeExecuteWrapper;
+import org.apache.seatunnel.api.sink.SaveModeHandler;
+import org.apache.seatunnel.api.sink.SeaTunnelSink;
+import org.apache.seatunnel.api.sink.SinkWriter;
+import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
+import org.apache.seatunnel.api.sink.SupportSaveMode;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.api.table.factory.TableSinkFactoryContext;
+import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.common.constants.JobMode;
+
+/** Drives a sink as an engine does: builds it, applies the save modes, and opens one writer. */
+public final class SinkRun implements AutoCloseable {
+  private final SinkWriter<SeaTunnelRow, Void, Void> writer;
+
+  public SinkRun(PipelineSinkFactory factory, Map<String, Object> options, CatalogTable upstream)
+      throws Exception {
+    SeaTunnelSink<SeaTunnelRow, Void, Void, Void> sink =
+        factory
+            .createSink(
+                new TableSinkFactoryContext(
+                    upstream, ReadonlyConfig.fromMap(options), getClass().getClassLoader()))
+            .createSink();
+    sink.setJobContext(new JobContext().setJobMode(JobMode.BATCH));
+    try (SaveModeHandler handler =
+        ((SupportSaveMode) Tables.shipped(sink)).getSaveModeHandler().orElseThrow()) {
+      handler.open();
+      new SaveModeExecuteWrapper(handler).execute();
+    }
+    writer = Tables.shipped(sink).createWriter(new DefaultSinkWriterContext(0, 1));
+  }
+
+  /** Runs a whole job. */
+  public static void write(
+      PipelineSinkFactory factory,
+      Map<String, Object> options,
+      CatalogTable upstream,
+      List<SeaTunnelRow> rows)
+      throws Exception {
+    try (SinkRun run = new SinkRun(factory, options, upstream)) {
+      for (SeaTunnelRow row : rows) {
+        run.write(row);
+      }
+      run.checkpoint();
+    }
+  }
+
+  /** Puts the writers into one task, as Zeta does with those of several tables. */
+  @SuppressWarnings("unchecked")
+  public static void share(List<SinkRun> runs) {
+    List<SupportMultiTableSinkWriter<Object>> writers =
+        runs.stream().map(run -> (SupportMultiTableSinkWriter<Object>) run.writer).toList();
+    MultiTableResourceManager<Object> resources =
+        writers.get(0).initMultiTableResourceManager(runs.size(), 1);
+    writers.forEach(writer -> writer.setMultiTableResourceManager(resources, 0));
+  }
+
+  public SinkWriter<SeaTunnelRow, Void, Void> writer() {
+    return writer;
+  }
+
+  public void write(SeaTunnelRow row) throws IOException {
+    writer.write(row);
+  }
+
+  public void write(LedgerRow row) throws IOException {
+    write(Tables.row(RowKind.INSERT, row));
+  }
+
+  public void checkpoint() throws IOException {
+    writer.prepareCommit();
+  }
+
+  @Override
+  public void close() throws IOException {
+    writer.close();
+  }
+}
