@@ -45,15 +45,16 @@ public final class DynamoDbSuite implements Suite {
         Contender.program("SDK parallel scan", SdkScan.class),
         Contender.program("Beam's DynamoDBIO", BeamScan.class),
         Contender.seaTunnel(
-            "SeaTunnel 2.3.4, tuned",
-            SEATUNNEL,
-            trial ->
-                reading(
-                    trial,
-                    source(trial)
-                        .with("scan_item_limit", 1_000_000)
-                        .with("parallel_scan_threads", SdkScan.SEGMENTS)
-                        .with("parallelism", SdkScan.SEGMENTS))),
+                "SeaTunnel 2.3.4, tuned",
+                SEATUNNEL,
+                trial ->
+                    reading(
+                        trial,
+                        source(trial)
+                            .with("scan_item_limit", 1_000_000)
+                            .with("parallel_scan_threads", SdkScan.SEGMENTS)
+                            .with("parallelism", SdkScan.SEGMENTS)))
+            .withMaxRows(2_000_000),
         Contender.seaTunnel(
                 "SeaTunnel 2.3.4, defaults", SEATUNNEL, trial -> reading(trial, source(trial)))
             .withMaxRows(400));

@@ -16,7 +16,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** Flink's DynamoDB sink, in a local Flink at parallelism 1. */
 public final class FlinkWrite {
-  private static final int IN_FLIGHT = 50;
+  private static final int IN_FLIGHT = 200;
 
   private FlinkWrite() {}
 
