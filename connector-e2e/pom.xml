@@ -15,6 +15,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <engines>${project.build.directory}/engines</engines>
     <excludedGroups>all-engines</excludedGroups>
+    <all.engines>false</all.engines>
   </properties>
 
   <dependencies>
@@ -125,6 +126,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <all.engines>${all.engines}</all.engines>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <!-- These tests run the packaged jars. -->
@@ -141,6 +147,7 @@
       <id>all-engines</id>
       <properties>
         <excludedGroups/>
+        <all.engines>true</all.engines>
       </properties>
     </profile>
   </profiles>

@@ -1,0 +1,98 @@
+package io.cloudconnectors.e2e;
+
+import io.cloudconnectors.core.standin.StandIn;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** {@code bin/demo}: runs each service's example, or the job files given, on local services. */
+public final class Demo {
+  private static final int ROWS = 3000;
+  private static final int VALUE_WIDTH = 80;
+  private static final Pattern WRITTEN = Pattern.compile("Total Write Count\\s*:\\s*(\\d+)");
+
+  private final Home home;
+  private final LocalServices services;
+
+  private Demo(Home home, LocalServices services) {
+    this.home = home;
+    this.services = services;
+  }
+
+  public static void main(String[] files) throws IOException, InterruptedException {
+    Home home = Home.assemble(Engine.ZETA_2_3_8, Plugin.all());
+    say("Assembled a SeaTunnel 2.3.8 home in %s", Project.ROOT.relativize(home.path()));
+    say("Starting the local services...");
+    try (LocalServices services = new LocalServices()) {
+      new TreeMap<>(services.environment()).forEach((name, value) -> say("  %s=%s", name, value));
+      say("Filling the DynamoDB tables every_type and profiles with %,d rows each...", ROWS);
+      home.run(SampleTables.job(services, ROWS)).orThrow();
+      Demo demo = new Demo(home, services);
+      if (files.length == 0) {
+        demo.runExamples();
+      } else {
+        demo.runFiles(files);
+      }
+    } catch (IllegalStateException failure) {
+      System.err.println(failure.getMessage());
+      System.exit(1);
+    }
+    say("%nStopped the local services.");
+  }
+
+  private void runExamples() throws IOException, InterruptedException {
+    for (Service service : Service.values()) {
+      run(Project.EXAMPLES.resolve(service.demo().example()));
+      List<Map<String, String>> rows = services.get(service).dump(service.demo().table());
+      say(
+          "%s now holds %,d rows in %s. The first:",
+          service.plugin(), rows.size(), service.demo().table());
+      rows.stream()
+          .<Map<String, String>>map(TreeMap::new)
+          .min(Comparator.comparing(row -> row.getOrDefault("id", "")))
+          .orElseThrow()
+          .forEach((column, value) -> say("  %-16s %s", column, shorten(value)));
+    }
+    say("%nThese times are mostly start-up and the stand-ins; bin/bench measures the connectors.");
+  }
+
+  private void runFiles(String[] files) throws IOException, InterruptedException {
+    for (String file : files) {
+      run(Path.of(file));
+    }
+    for (Service service : Service.values()) {
+      StandIn standIn = services.get(service);
+      for (String table : standIn.tables()) {
+        say("  %-16s %-24s %,9d rows", service.plugin(), table, standIn.dump(table).size());
+      }
+    }
+  }
+
+  private void run(Path job) throws IOException, InterruptedException {
+    say("%nRunning %s on Zeta...", job.getFileName());
+    Outcome outcome = home.run(job, services.environment()).orThrow();
+    Matcher written = WRITTEN.matcher(outcome.log());
+    long rows = written.find() ? Long.parseLong(written.group(1)) : 0;
+    double seconds = outcome.took().toMillis() / 1e3;
+    say(
+        "Wrote %,d rows in %.1f s (%,.0f rows/s with the engine's start).",
+        rows, seconds, rows / seconds);
+    say("The engine's log is %s", Project.ROOT.relativize(outcome.logFile()));
+  }
+
+  private static String shorten(String value) {
+    String line = value.replaceAll("\\s+", " ");
+    return line.length() <= VALUE_WIDTH ? line : line.substring(0, VALUE_WIDTH) + "...";
+  }
+
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
+  private static void say(String format, Object... values) {
+    System.out.println(String.format(Locale.ROOT, format, values));
+  }
+}

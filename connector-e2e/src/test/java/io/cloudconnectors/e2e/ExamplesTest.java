@@ -1,0 +1,34 @@
+package io.cloudconnectors.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class ExamplesTest {
+  private static final int ROWS = 30;
+
+  /** In the order of their names, since a later one may read what an earlier one wrote. */
+  @Test
+  void everyExampleRunsUnedited() throws Exception {
+    Home home = Lab.home(Engine.ZETA_2_3_8);
+    home.run(SampleTables.job(Lab.SERVICES, ROWS)).orThrow();
+
+    for (Path example : Project.list(Project.EXAMPLES, "*.conf")) {
+      Outcome outcome = home.run(example, Lab.SERVICES.environment()).orThrow();
+      assertThat(outcome.log())
+          .as("%s", example)
+          .containsPattern("Total Write Count\\s*:\\s*[1-9]");
+    }
+
+    for (Service service : Service.values()) {
+      assertThat(Lab.SERVICES.get(service).dump(service.demo().table())).hasSize(ROWS);
+    }
+    StandIn dynamoDb = Lab.SERVICES.get(Service.DYNAMODB);
+    assertThat(dynamoDb.dump("every_type_copy"))
+        .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("every_type"));
+    assertThat(dynamoDb.dump("every_type_extract")).hasSize(ROWS);
+    assertThat(dynamoDb.dump("profiles_extract")).hasSize(ROWS);
+  }
+}
