@@ -58,6 +58,12 @@
       <artifactId>connector-core</artifactId>
       <type>test-jar</type>
     </dependency>
+    <dependency>
+      <groupId>com.squareup.okhttp3</groupId>
+      <artifactId>okhttp-tls</artifactId>
+      <version>5.5.1</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The rest of the SDK's client, which the stand-in and the tests use unmodified. -->
     <dependency>
       <groupId>com.squareup.retrofit2</groupId>

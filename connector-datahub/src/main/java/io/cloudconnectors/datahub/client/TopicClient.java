@@ -52,8 +52,13 @@ public final class TopicClient implements AutoCloseable {
   }
 
   public TopicDefinition describe() throws IOException {
-    return TopicDefinition.parse(
-        Connection.JSON.readTree(connection.get().json("GetTopic", "GET", path, null)));
+    byte[] reply = connection.get().json("GetTopic", "GET", path, null);
+    try {
+      return TopicDefinition.parse(Connection.JSON.readTree(reply));
+    } catch (IOException | IllegalArgumentException e) {
+      // This is every job's first call.
+      throw new Refusal("", "the reply does not describe a topic; check endpoint");
+    }
   }
 
   public void create(TopicDefinition definition, int shards) throws IOException {

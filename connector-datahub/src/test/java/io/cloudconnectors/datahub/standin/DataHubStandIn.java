@@ -17,6 +17,7 @@ import com.aliyun.datahub.client.model.PutRecordsResult;
 import com.aliyun.datahub.client.model.RecordEntry;
 import com.aliyun.datahub.client.model.RecordSchema;
 import com.aliyun.datahub.client.model.ShardEntry;
+import com.aliyun.datahub.client.model.ShardState;
 import com.aliyun.datahub.client.model.TupleRecordData;
 import com.sun.net.httpserver.HttpServer;
 import io.cloudconnectors.core.standin.Faults;
@@ -30,10 +31,12 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -167,6 +170,22 @@ public final class DataHubStandIn implements StandIn {
     PutRecordsResult result = sdk.putRecords(PROJECT, topic, records);
     if (result.getFailedRecordCount() > 0) {
       throw new IllegalStateException(result.getPutErrorEntries().get(0).getMessage());
+    }
+  }
+
+  /** Splits an active shard, or merges two. */
+  public void reshard(String topic, Random random) {
+    List<String> active =
+        sdk.listShard(PROJECT, topic).getShards().stream()
+            .filter(shard -> shard.getState() == ShardState.ACTIVE)
+            .sorted(Comparator.comparing(ShardEntry::getBeginHashKey))
+            .map(ShardEntry::getShardId)
+            .toList();
+    int chosen = random.nextInt(active.size());
+    if (chosen > 0 && random.nextBoolean()) {
+      sdk.mergeShard(PROJECT, topic, active.get(chosen - 1), active.get(chosen));
+    } else {
+      sdk.splitShard(PROJECT, topic, active.get(chosen));
     }
   }
 
