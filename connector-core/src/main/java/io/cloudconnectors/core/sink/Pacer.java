@@ -1,84 +1,91 @@
 package io.cloudconnectors.core.sink;
 
 import java.util.concurrent.TimeUnit;
+import lombok.Getter;
 
 /**
  * Spaces requests out on a throttled table. The window alone cannot: even one request at a time may
  * be too many, and finding the limit anew in every round wastes requests.
  *
- * <p>After a period with throttling, the pace is just under what the service took in that period.
- * After each period without, it rises by a step that doubles, until it no longer holds anything
- * back.
+ * <p>Whenever a service throttles, its allowance is spent. So what it stored between two such
+ * moments is its capacity, and the pace is set just under that. While nothing is throttled, the
+ * pace rises by a step that doubles, until it holds nothing back.
  */
 final class Pacer {
   private static final double UNPACED = Double.POSITIVE_INFINITY;
-  private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(500);
-  private static final int REPLIES_PER_PERIOD = 4;
-  private static final long CATCH_UP = TimeUnit.MILLISECONDS.toNanos(50);
-  private static final long LONGEST_GAP = TimeUnit.SECONDS.toNanos(5);
   private static final double MARGIN = 0.95;
   private static final double FIRST_STEP = 0.01;
+  private static final double LAST_STEP = 2;
+  private static final int REPLIES_PER_STEP = 10;
+  private static final long TIME_PER_STEP = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long SHORTEST_MEASUREMENT = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long CATCH_UP = TimeUnit.MILLISECONDS.toNanos(50);
+  private static final long LONGEST_GAP = TimeUnit.SECONDS.toNanos(5);
 
-  /** Bytes per nanosecond. */
+  // In bytes per nanosecond.
   private double pace = UNPACED;
+  private double firstCapacity;
 
-  private double step = FIRST_STEP;
-  private long nextSendAt = Long.MIN_VALUE;
+  @Getter private long nextSendAt = Long.MIN_VALUE;
+  private long largestRequest;
 
-  // Set if the last period ended with a slowing, so that it can be undone.
-  private double paceBeforeSlowing;
-  private double rateBeforeSlowing;
-
-  private long periodStart = Chain.NEVER;
-  private int replies;
+  private long measuringSince = Chain.NEVER;
   private long storedBytes;
-  private boolean throttled;
 
-  long nextSendAt() {
-    return nextSendAt;
-  }
+  private double step;
+  private long steppedAt;
+  private int repliesSinceStep;
 
   void sent(long bytes, long now) {
-    periodStart = Math.min(periodStart, now);
-    nextSendAt =
-        Math.max(nextSendAt, now - CATCH_UP) + Math.min(LONGEST_GAP, (long) (bytes / pace));
+    largestRequest = Math.max(largestRequest, bytes);
+    nextSendAt = Math.max(nextSendAt, now - CATCH_UP) + gap(bytes);
   }
 
-  void answered(long stored, boolean wasThrottled, long now) {
+  void answered(long stored, boolean throttled, long now) {
     storedBytes += stored;
-    throttled |= wasThrottled;
-    if (++replies >= REPLIES_PER_PERIOD && now - periodStart >= PERIOD) {
-      adjust((double) storedBytes / (now - periodStart));
-      periodStart = now;
-      replies = 0;
-      storedBytes = 0;
-      throttled = false;
+    if (throttled) {
+      measure(now);
+      // The allowance must grow back before a full request fits into it.
+      nextSendAt = Math.max(nextSendAt, now + gap(largestRequest));
+      stepTo(FIRST_STEP, now);
+    } else if (++repliesSinceStep >= REPLIES_PER_STEP && now - steppedAt >= TIME_PER_STEP) {
+      pace = step > LAST_STEP ? UNPACED : pace * (1 + step);
+      stepTo(Math.min(2 * step, 2 * LAST_STEP), now);
+      if (pace == UNPACED) {
+        rest();
+      }
     }
   }
 
-  /** Time in which there was nothing to send says nothing about the service. */
+  /** Time in which the service was not kept busy says nothing about its capacity. */
   void rest() {
-    if (!throttled) {
-      periodStart = Chain.NEVER;
-      replies = 0;
-      storedBytes = 0;
-    }
+    measuringSince = Chain.NEVER;
   }
 
-  private void adjust(double rate) {
-    double slowedFrom = rateBeforeSlowing;
-    rateBeforeSlowing = 0;
-    if (!throttled) {
-      pace = pace > 4 * rate ? UNPACED : pace * (1 + step);
-      step = Math.min(1, 2 * step);
-    } else if (rate < MARGIN * MARGIN * slowedFrom) {
-      // Slowing down stored less and did not end the throttling, so our pace is not its cause.
-      pace = paceBeforeSlowing;
-    } else if (rate > 0) {
-      paceBeforeSlowing = pace;
-      rateBeforeSlowing = rate;
-      pace = MARGIN * rate;
-      step = FIRST_STEP;
+  private void measure(long now) {
+    if (measuringSince != Chain.NEVER) {
+      if (now - measuringSince < SHORTEST_MEASUREMENT || storedBytes == 0) {
+        return;
+      }
+      double capacity = (double) storedBytes / (now - measuringSince);
+      if (pace == UNPACED) {
+        firstCapacity = capacity;
+      }
+      // Throttling that has another cause than our pace would lower it for ever. If halving it has
+      // not helped, the measuring starts over.
+      pace = capacity < firstCapacity / 2 ? UNPACED : MARGIN * capacity;
     }
+    measuringSince = now;
+    storedBytes = 0;
+  }
+
+  private void stepTo(double next, long now) {
+    step = next;
+    steppedAt = now;
+    repliesSinceStep = 0;
+  }
+
+  private long gap(long bytes) {
+    return Math.min(LONGEST_GAP, (long) (bytes / pace));
   }
 }

@@ -1,0 +1,199 @@
+package io.cloudconnectors.core.sink;
+
+import static io.cloudconnectors.core.sink.SimulatedTable.MILLI;
+import static io.cloudconnectors.core.sink.SimulatedTable.entry;
+import static io.cloudconnectors.core.sink.SimulatedTable.versionOf;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OutboxTest {
+  private static final BatchLimits SMALL = BatchLimits.builder().entries(25).bytes(1 << 20).build();
+  private static final List<Outcome> SETBACKS =
+      List.of(Outcome.throttled("slow"), Outcome.postponed("moved"));
+
+  @Property(seed = "1", tries = 200)
+  void eachKeyEndsAtItsNewestAndNoLimitIsExceeded(
+      @ForAll long seed,
+      @ForAll boolean runs,
+      @ForAll boolean superseding,
+      @ForAll @IntRange(min = 1, max = 60) int keys,
+      @ForAll @IntRange(min = 1, max = 12) int most) {
+    Random random = new Random(seed);
+    SimulatedTable table =
+        new SimulatedTable(
+            BatchLimits.builder().entries(most).bytes(1_000).mutations(8).runs(runs).build());
+    Map<Object, Integer> stored = new HashMap<>();
+    Set<Integer> everStored = new HashSet<>();
+    table.latency = () -> random.nextInt(50) * MILLI;
+    table.lanes = entry -> random.nextInt(3);
+    table.service =
+        batch -> {
+          assertThat(batch.entries()).hasSizeBetween(1, Math.min(most, 8));
+          if (!runs) {
+            assertThat(batch.entries()).extracting(Entry::key).doesNotHaveDuplicates();
+          }
+          for (int i = 0; i < batch.entries().size(); i++) {
+            boolean fails = random.nextInt(5) == 0;
+            batch.report(i, fails ? SETBACKS.get(random.nextInt(2)) : Outcome.STORED);
+            if (!fails) {
+              stored.put(batch.entries().get(i).key(), versionOf(batch.entries().get(i)));
+              everStored.add(versionOf(batch.entries().get(i)));
+            }
+          }
+        };
+
+    Map<Object, Integer> written = new HashMap<>();
+    for (int version = 0; version < 300; version++) {
+      int key = random.nextInt(keys);
+      table.write(entry(key, version, superseding && random.nextBoolean()));
+      written.put(key, version);
+      if (random.nextInt(4) == 0 && !table.isIdle()) {
+        table.step();
+      }
+    }
+    table.drain();
+
+    assertThat(stored).isEqualTo(written);
+    if (!superseding) {
+      assertThat(everStored).hasSize(300);
+    }
+  }
+
+  @Test
+  void anUnprocessedEntryGivesWayToTheNewerOneThatWaits() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch ->
+            batch.reportAll(table.sent.size() == 1 ? Outcome.throttled("slow") : Outcome.STORED);
+    table.write(entry("key", 1, true));
+    while (table.sent.isEmpty()) {
+      table.outbox.waiters = 1;
+      table.write(entry("other", 0, true));
+    }
+    table.write(entry("key", 2, true));
+    table.drain();
+    assertThat(table.sent.get(1).entries())
+        .extracting(SimulatedTable::versionOf)
+        .contains(2)
+        .doesNotContain(1);
+  }
+
+  @Test
+  void aLoneEntryLeavesAfterTheFlushInterval() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.write(entry("key", 1, true));
+    assertThat(table.sent).isEmpty();
+    table.step();
+    table.step();
+    assertThat(table.sent).singleElement().extracting(batch -> batch.sentAt).isEqualTo(200 * MILLI);
+  }
+
+  @Test
+  void anEntryWithNoOutcomeIsNeverTakenForStored() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service = batch -> {};
+    table.write(entry("key", 1, true));
+    assertThatThrownBy(table::drain)
+        .hasMessageContaining("key key, gave up after 3 retries (max_retries)");
+    assertThat(table.sent).hasSize(4);
+  }
+
+  @Test
+  void throttlingUsesUpNoRetriesButEndsAtTheDeadline() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service = batch -> batch.reportAll(Outcome.throttled("slow down"));
+    table.write(entry("key", 1, true));
+    assertThatThrownBy(table::drain)
+        .hasMessageContaining("not stored within 120000 ms (write_timeout_ms): slow down");
+    assertThat(table.now / MILLI).isBetween(120_000L, 120_100L);
+  }
+
+  @Test
+  void attemptsThatStorePartOfABatchUseUpNoRetries() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service = batch -> batch.report(0, Outcome.STORED);
+    IntStream.range(0, 12).forEach(key -> table.write(entry(key, key, true)));
+    table.drain();
+    assertThat(table.sent).hasSize(12);
+  }
+
+  @Test
+  void aRejectedRequestIsHalvedUntilTheCulpritIsKnown() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch ->
+            batch.reportAll(
+                batch.entries().stream().anyMatch(entry -> entry.key().equals(17))
+                    ? Outcome.suspect("bad")
+                    : Outcome.STORED);
+    IntStream.range(0, 25).forEach(key -> table.write(entry(key, key, true)));
+    assertThatThrownBy(table::drain)
+        .hasMessageContaining("key 17, the service rejected the row: bad");
+    assertThat(table.sent).hasSizeLessThan(15);
+  }
+
+  @Test
+  void theWindowOpensFullyWhileTheServiceKeepsUp() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    IntStream.range(0, 50_000).forEach(key -> table.write(entry(key, key, true)));
+    table.drain();
+    assertThat(table.mostInFlight).isEqualTo(128);
+    assertThat(table.sent).hasSize(2_000);
+  }
+
+  /** The service is a token bucket that holds one second's rows, and takes part of a batch. */
+  @ParameterizedTest
+  @CsvSource({"100, 10", "1000, 10", "5000, 10", "40000, 10", "5000, 50", "40000, 50", "5000, 1"})
+  void aFixedCapacityIsNearlyFilledWithLittleThrottling(int rowsPerSecond, int latencyMillis) {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.latency = () -> latencyMillis * MILLI;
+    double[] tokens = {rowsPerSecond, 0};
+    AtomicInteger throttled = new AtomicInteger();
+    table.service =
+        batch -> {
+          tokens[0] =
+              Math.min(rowsPerSecond, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
+          tokens[1] = table.now;
+          throttled.addAndGet(tokens[0] < batch.entries().size() ? 1 : 0);
+          batch.reportAll(Outcome.throttled("slow"));
+          for (int i = 0; i < batch.entries().size() && tokens[0] >= 1; i++, tokens[0]--) {
+            batch.report(i, Outcome.STORED);
+          }
+        };
+    int rows = Math.max(50_000, 30 * rowsPerSecond);
+    IntStream.range(0, rows).forEach(key -> table.write(entry(key, key, true)));
+    long lastWrite = table.now;
+    table.drain();
+
+    assertThat(rows / (table.now / 1e9)).isGreaterThan(0.9 * rowsPerSecond);
+    assertThat((double) throttled.get() / table.sent.size()).isLessThan(0.05);
+    assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(5_000);
+  }
+
+  @Test
+  void throttlingThatNoPaceWouldEndDoesNotStopTheWriter() {
+    Random random = new Random(1);
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch ->
+            batch.reportAll(random.nextInt(5) == 0 ? Outcome.throttled("slow") : Outcome.STORED);
+    IntStream.range(0, 100_000).forEach(key -> table.write(entry(key, key, true)));
+    table.drain();
+    assertThat(100_000 / (table.now / 1e9)).isGreaterThan(1_000);
+  }
+}
