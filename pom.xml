@@ -19,6 +19,7 @@
   <modules>
     <module>connector-core</module>
     <module>connector-amazondynamodb</module>
+    <module>connector-google-bigtable</module>
     <module>connector-datahub</module>
     <module>connector-testkit</module>
     <module>connector-e2e</module>

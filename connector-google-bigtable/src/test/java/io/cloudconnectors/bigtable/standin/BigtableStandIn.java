@@ -1,0 +1,270 @@
+package io.cloudconnectors.bigtable.standin;
+
+import com.google.api.gax.rpc.NotFoundException;
+import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
+import com.google.cloud.bigtable.admin.v2.BigtableTableAdminSettings;
+import com.google.cloud.bigtable.admin.v2.models.ColumnFamily;
+import com.google.cloud.bigtable.admin.v2.models.CreateTableRequest;
+import com.google.cloud.bigtable.data.v2.BigtableDataClient;
+import com.google.cloud.bigtable.data.v2.BigtableDataSettings;
+import com.google.cloud.bigtable.data.v2.models.BulkMutation;
+import com.google.cloud.bigtable.data.v2.models.Query;
+import com.google.cloud.bigtable.data.v2.models.Row;
+import com.google.cloud.bigtable.data.v2.models.RowCell;
+import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
+import com.google.cloud.bigtable.data.v2.models.TableId;
+import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings.DirectPathConfig;
+import com.google.cloud.bigtable.data.v2.stub.metrics.NoopMetricsProvider;
+import com.google.cloud.bigtable.emulator.core.EmulatorController;
+import com.google.common.collect.Lists;
+import com.google.protobuf.ByteString;
+import io.cloudconnectors.core.standin.FaultInjector;
+import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.core.standin.Gateway;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.StandIn;
+import io.cloudconnectors.core.standin.Traffic;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
+import io.grpc.Server;
+import io.grpc.ServerBuilder;
+import io.grpc.ServerCredentials;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+
+/** Google's emulator behind a front that adds Bigtable's limits and faults. */
+public final class BigtableStandIn implements StandIn {
+  public static final String PROJECT = "my-gcp-project";
+  public static final String INSTANCE = "my-bigtable-instance";
+  private static final String HOST = "127.0.0.1";
+  private static final int MESSAGE_BYTES = 256 << 20;
+
+  private final FaultInjector injector = new FaultInjector();
+  private final EmulatorController emulator;
+  private final ManagedChannel channel;
+  private final BigtableDataClient data;
+  private final BigtableTableAdminClient admin;
+  private final DataFront dataFront;
+  private final Server server;
+  private final Gateway gateway;
+
+  public BigtableStandIn() {
+    try {
+      emulator = EmulatorController.createBundled();
+      emulator.start();
+      channel =
+          ManagedChannelBuilder.forAddress(HOST, emulator.getPort())
+              .usePlaintext()
+              .maxInboundMessageSize(MESSAGE_BYTES)
+              .build();
+      data = BigtableDataClient.create(dataSettings(emulator.getPort()));
+      admin =
+          BigtableTableAdminClient.create(
+              BigtableTableAdminSettings.newBuilderForEmulator(HOST, emulator.getPort())
+                  .setProjectId(PROJECT)
+                  .setInstanceId(INSTANCE)
+                  .build());
+      dataFront = new DataFront(channel, injector, this::familiesAt);
+      server = front(InsecureServerCredentials.create()).build().start();
+      gateway = new Gateway(server.getPort());
+    } catch (IOException | TimeoutException | InterruptedException e) {
+      throw new IllegalStateException("Cannot start the Bigtable emulator", e);
+    }
+  }
+
+  private static BigtableDataSettings dataSettings(int port) {
+    BigtableDataSettings.Builder settings =
+        BigtableDataSettings.newBuilderForEmulator(HOST, port)
+            .setProjectId(PROJECT)
+            .setInstanceId(INSTANCE)
+            .setMetricsProvider(NoopMetricsProvider.INSTANCE);
+    settings
+        .stubSettings()
+        .disableInternalMetrics()
+        .setDirectPathConfig(DirectPathConfig.FORCED_OFF)
+        .setSessionsEnabled(false);
+    return settings.build();
+  }
+
+  ServerBuilder<?> front(ServerCredentials credentials) {
+    return NettyServerBuilder.forAddress(new InetSocketAddress(HOST, 0), credentials)
+        .maxInboundMessageSize(MESSAGE_BYTES)
+        .maxConcurrentCallsPerConnection(100)
+        .permitKeepAliveTime(10, TimeUnit.SECONDS)
+        .addService(dataFront)
+        .fallbackHandlerRegistry(new AdminFront(channel, injector));
+  }
+
+  private Set<String> familiesAt(String tableName) {
+    try {
+      return families(tableName.substring(tableName.lastIndexOf('/') + 1));
+    } catch (NotFoundException e) {
+      throw Status.NOT_FOUND.withDescription("Table not found: " + tableName).asRuntimeException();
+    }
+  }
+
+  /** Google's client, past the faults. */
+  public BigtableDataClient data() {
+    return data;
+  }
+
+  /** Google's administration client, past the faults. */
+  public BigtableTableAdminClient admin() {
+    return admin;
+  }
+
+  public void createTable(String table, String... families) {
+    CreateTableRequest request = CreateTableRequest.of(table);
+    List.of(families).forEach(request::addFamily);
+    admin.createTable(request);
+  }
+
+  public Set<String> families(String table) {
+    return admin.getTable(table).getColumnFamilies().stream()
+        .map(ColumnFamily::getId)
+        .collect(Collectors.toSet());
+  }
+
+  /** Every row with every version of its cells. */
+  public List<Row> rows(String table) {
+    return data.readRows(Query.create(TableId.of(table))).stream().toList();
+  }
+
+  public void set(Quirks quirks) {
+    dataFront.set(quirks);
+  }
+
+  @Override
+  public String plugin() {
+    return "GoogleBigtable";
+  }
+
+  @Override
+  public Map<String, Object> connection() {
+    return Map.of(
+        "project_id",
+        PROJECT,
+        "instance_id",
+        INSTANCE,
+        "emulator_host",
+        HOST + ":" + gateway.port());
+  }
+
+  @Override
+  public Map<String, Object> sinkOptions(String table) {
+    Map<String, Object> options = new HashMap<>(connection());
+    options.put("table", table);
+    options.put("rowkey_column", List.of("id"));
+    return options;
+  }
+
+  @Override
+  public Map<String, Object> sourceOptions(String table) {
+    Map<String, Object> options = sinkOptions(table);
+    options.put(
+        "schema",
+        Map.of(
+            "columns",
+            List.of(
+                Map.of("name", "id", "type", "string"),
+                Map.of("name", "cf:version", "type", "bigint"),
+                Map.of("name", "cf:payload", "type", "string"))));
+    return options;
+  }
+
+  @Override
+  public void createLedger(String table) {
+    createTable(table, "cf");
+  }
+
+  @Override
+  public void load(String table, List<LedgerRow> rows) {
+    for (List<LedgerRow> batch : Lists.partition(rows, 1000)) {
+      BulkMutation bulk = BulkMutation.create(TableId.of(table));
+      for (LedgerRow row : batch) {
+        bulk.add(
+            RowMutationEntry.create(row.id())
+                .setCell("cf", ByteString.copyFromUtf8("version"), 1000, row.version())
+                .setCell("cf", "payload", 1000, row.payload()));
+      }
+      data.bulkMutateRows(bulk);
+    }
+  }
+
+  @Override
+  public List<LedgerRow> ledger(String table) {
+    List<LedgerRow> ledger = new ArrayList<>();
+    for (Row row : rows(table)) {
+      ByteString version = row.getCells("cf", "version").get(0).getValue();
+      List<RowCell> payload = row.getCells("cf", "payload");
+      ledger.add(
+          new LedgerRow(
+              row.getKey().toStringUtf8(),
+              version.asReadOnlyByteBuffer().getLong(),
+              payload.isEmpty() ? null : payload.get(0).getValue().toStringUtf8()));
+    }
+    return ledger;
+  }
+
+  @Override
+  public List<String> tables() {
+    return admin.listTables();
+  }
+
+  /** Each row's key as {@code rowkey}, then its newest cells. Other bytes than text are in hex. */
+  @Override
+  public List<Map<String, String>> dump(String table) {
+    List<Map<String, String>> dump = new ArrayList<>();
+    for (Row row : rows(table)) {
+      Map<String, String> cells = new LinkedHashMap<>();
+      cells.put("rowkey", readable(row.getKey()));
+      for (RowCell cell : row.getCells()) {
+        cells.putIfAbsent(
+            cell.getFamily() + ":" + cell.getQualifier().toStringUtf8(), readable(cell.getValue()));
+      }
+      dump.add(cells);
+    }
+    return dump;
+  }
+
+  private static String readable(ByteString bytes) {
+    return bytes.isValidUtf8() && bytes.toStringUtf8().chars().noneMatch(Character::isISOControl)
+        ? bytes.toStringUtf8()
+        : "0x" + HexFormat.of().formatHex(bytes.toByteArray());
+  }
+
+  @Override
+  public void inject(Faults faults) {
+    injector.inject(faults);
+    gateway.setDown(faults.down());
+  }
+
+  @Override
+  public Traffic traffic() {
+    return injector.traffic(gateway.connections());
+  }
+
+  @Override
+  public void close() {
+    inject(Faults.NONE);
+    gateway.close();
+    server.shutdownNow();
+    channel.shutdownNow();
+    data.close();
+    admin.close();
+    emulator.stop();
+  }
+}

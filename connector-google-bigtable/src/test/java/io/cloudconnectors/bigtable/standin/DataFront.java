@@ -1,0 +1,234 @@
+package io.cloudconnectors.bigtable.standin;
+
+import com.google.bigtable.v2.BigtableGrpc;
+import com.google.bigtable.v2.MutateRowsRequest;
+import com.google.bigtable.v2.MutateRowsResponse;
+import com.google.bigtable.v2.ReadRowsRequest;
+import com.google.bigtable.v2.ReadRowsResponse;
+import com.google.bigtable.v2.ReadRowsResponse.CellChunk;
+import com.google.bigtable.v2.SampleRowKeysRequest;
+import com.google.bigtable.v2.SampleRowKeysResponse;
+import com.google.protobuf.Any;
+import com.google.protobuf.ByteString;
+import com.google.rpc.ErrorInfo;
+import io.cloudconnectors.core.standin.FaultInjector;
+import io.cloudconnectors.core.standin.FaultInjector.Call;
+import io.cloudconnectors.core.standin.FaultInjector.Fate;
+import io.grpc.Channel;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Bigtable's data API in front of the emulator: the service's limits, and its faults. */
+final class DataFront extends BigtableGrpc.BigtableImplBase {
+  private static final int CHUNKS_PER_RESPONSE = 101;
+  private static final int RESPONSE_BYTES = 1 << 20;
+
+  private final BigtableGrpc.BigtableBlockingStub emulator;
+  private final FaultInjector injector;
+  private final Function<String, Set<String>> familiesOf;
+  private volatile Quirks quirks = Quirks.NONE;
+
+  DataFront(Channel emulator, FaultInjector injector, Function<String, Set<String>> familiesOf) {
+    this.emulator = BigtableGrpc.newBlockingStub(emulator);
+    this.injector = injector;
+    this.familiesOf = familiesOf;
+  }
+
+  void set(Quirks next) {
+    quirks = next;
+  }
+
+  @Override
+  public void sampleRowKeys(
+      SampleRowKeysRequest request, StreamObserver<SampleRowKeysResponse> reply) {
+    try {
+      if (quirks.samplingDenied()) {
+        throw Status.PERMISSION_DENIED.asRuntimeException();
+      }
+      emulator.sampleRowKeys(request).forEachRemaining(reply::onNext);
+      reply.onCompleted();
+    } catch (StatusRuntimeException e) {
+      reply.onError(e);
+    }
+  }
+
+  @Override
+  public void mutateRows(MutateRowsRequest request, StreamObserver<MutateRowsResponse> reply) {
+    serve(
+        reply,
+        call -> {
+          ServiceLimits.check(request);
+          MutateRowsResponse response = apply(request, call);
+          call.delay();
+          if (call.fate() == Fate.DROP_REPLY) {
+            throw cut();
+          }
+          reply.onNext(response);
+        });
+  }
+
+  /** The entries of one request apply in any order, even those of one row. */
+  private MutateRowsResponse apply(MutateRowsRequest request, Call call) {
+    Set<String> families = familiesOf.apply(request.getTableName());
+    List<Integer> order = new ArrayList<>();
+    for (int i = 0; i < request.getEntriesCount(); i++) {
+      order.add(i);
+    }
+    Collections.shuffle(order, new Random(call.draw(Integer.MAX_VALUE)));
+    MutateRowsRequest.Builder accepted = request.toBuilder().clearEntries();
+    MutateRowsResponse.Builder response = MutateRowsResponse.newBuilder();
+    for (int index : order) {
+      MutateRowsRequest.Entry entry = request.getEntries(index);
+      Status status = judge(entry, families, call);
+      if (status.isOk()) {
+        accepted.addEntries(entry);
+      }
+      response
+          .addEntriesBuilder()
+          .setIndex(index)
+          .setStatus(StatusProto.fromStatusAndTrailers(status, null));
+    }
+    if (accepted.getEntriesCount() > 0) {
+      emulator.mutateRows(accepted.build()).forEachRemaining(DataFront::requireApplied);
+    }
+    return response.build();
+  }
+
+  private static void requireApplied(MutateRowsResponse response) {
+    for (MutateRowsResponse.Entry entry : response.getEntriesList()) {
+      if (entry.getStatus().getCode() != 0) {
+        throw Status.DATA_LOSS
+            .withDescription("The emulator refused an entry: " + entry.getStatus().getMessage())
+            .asRuntimeException();
+      }
+    }
+  }
+
+  private Status judge(MutateRowsRequest.Entry entry, Set<String> families, Call call) {
+    try {
+      ServiceLimits.check(entry, families);
+    } catch (StatusRuntimeException refused) {
+      return refused.getStatus();
+    }
+    if (entry.getRowKey().equals(ByteString.copyFromUtf8(injector.faults().poisonId()))) {
+      return Status.INVALID_ARGUMENT.withDescription("The row's content is not accepted");
+    }
+    if (call.refusesEntry()) {
+      return List.of(Status.UNAVAILABLE, Status.DEADLINE_EXCEEDED, Status.ABORTED)
+          .get(call.draw(3));
+    }
+    return Status.OK;
+  }
+
+  @Override
+  public void readRows(ReadRowsRequest request, StreamObserver<ReadRowsResponse> observer) {
+    ServerCallStreamObserver<ReadRowsResponse> reply =
+        (ServerCallStreamObserver<ReadRowsResponse>) observer;
+    serve(
+        reply,
+        call -> {
+          ServiceLimits.check(request);
+          stream(emulator.readRows(request), call, reply);
+        });
+  }
+
+  /** Responses end anywhere, also inside a row, and so does a stream that is cut. */
+  private void stream(
+      Iterator<ReadRowsResponse> rows, Call call, ServerCallStreamObserver<ReadRowsResponse> reply)
+      throws InterruptedException {
+    Random random = new Random(call.draw(Integer.MAX_VALUE));
+    long chunksLeft = call.fate() == Fate.DROP_REPLY ? random.nextInt(300) : Long.MAX_VALUE;
+    ReadRowsResponse.Builder response = ReadRowsResponse.newBuilder();
+    long bytes = 0;
+    while (rows.hasNext()) {
+      ReadRowsResponse row = rows.next();
+      if (row.getSerializedSize() > quirks.maxRowBytes()) {
+        send(response, reply);
+        throw tooLarge(row.getChunks(0).getRowKey());
+      }
+      for (CellChunk chunk : Chunker.rechunk(row.getChunksList(), random::nextInt)) {
+        if (chunksLeft-- == 0) {
+          send(response, reply);
+          throw cut();
+        }
+        response.addChunks(chunk);
+        bytes += chunk.getValue().size();
+        if (response.getChunksCount() == CHUNKS_PER_RESPONSE || bytes > RESPONSE_BYTES) {
+          send(response, reply);
+          bytes = 0;
+        }
+      }
+    }
+    send(response, reply);
+    if (call.fate() == Fate.DROP_REPLY) {
+      throw cut();
+    }
+  }
+
+  private void send(
+      ReadRowsResponse.Builder response, ServerCallStreamObserver<ReadRowsResponse> reply)
+      throws InterruptedException {
+    long deadline = System.nanoTime() + quirks.idleTimeout().toNanos();
+    while (!reply.isReady() && !reply.isCancelled()) {
+      if (System.nanoTime() - deadline > 0) {
+        throw Status.DEADLINE_EXCEEDED.withDescription("The reader stalled").asRuntimeException();
+      }
+      Thread.sleep(2);
+    }
+    reply.onNext(response.build());
+    response.clear();
+  }
+
+  private interface Work {
+    void run(Call call) throws InterruptedException;
+  }
+
+  private void serve(StreamObserver<?> reply, Work work) {
+    try (Call call = injector.begin()) {
+      switch (call.fate()) {
+        case THROTTLE -> throw Status.RESOURCE_EXHAUSTED.asRuntimeException();
+        case FAIL -> throw Status.UNAVAILABLE.asRuntimeException();
+        default -> work.run(call);
+      }
+    } catch (StatusRuntimeException e) {
+      reply.onError(e);
+      return;
+    } catch (InterruptedException closing) {
+      Thread.currentThread().interrupt();
+      return;
+    }
+    reply.onCompleted();
+  }
+
+  private static StatusRuntimeException cut() {
+    return Status.INTERNAL
+        .withDescription("RST_STREAM closed stream. HTTP/2 error code: INTERNAL_ERROR")
+        .asRuntimeException();
+  }
+
+  private static StatusRuntimeException tooLarge(ByteString key) {
+    ErrorInfo info =
+        ErrorInfo.newBuilder()
+            .setReason("LargeRowReadError")
+            .putMetadata(
+                "rowKeyBase64Encoded", Base64.getEncoder().encodeToString(key.toByteArray()))
+            .build();
+    return StatusProto.toStatusRuntimeException(
+        com.google.rpc.Status.newBuilder()
+            .setCode(Status.Code.FAILED_PRECONDITION.value())
+            .setMessage("Read returned a row that exceeds the limit of 256 MiB")
+            .addDetails(Any.pack(info))
+            .build());
+  }
+}
