@@ -143,6 +143,11 @@ public final class BigtableStandIn implements StandIn {
     return data.readRows(Query.create(TableId.of(table))).stream().toList();
   }
 
+  /** How many streams were ended because their reader took nothing. */
+  public int idleStreams() {
+    return dataFront.idleStreams();
+  }
+
   public void set(Quirks quirks) {
     dataFront.set(quirks);
   }

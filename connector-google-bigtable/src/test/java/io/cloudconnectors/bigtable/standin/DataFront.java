@@ -27,22 +27,27 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** Bigtable's data API in front of the emulator: the service's limits, and its faults. */
 final class DataFront extends BigtableGrpc.BigtableImplBase {
-  private static final int CHUNKS_PER_RESPONSE = 101;
   private static final int RESPONSE_BYTES = 1 << 20;
 
   private final BigtableGrpc.BigtableBlockingStub emulator;
   private final FaultInjector injector;
   private final Function<String, Set<String>> familiesOf;
+  private final AtomicInteger idleStreams = new AtomicInteger();
   private volatile Quirks quirks = Quirks.NONE;
 
   DataFront(Channel emulator, FaultInjector injector, Function<String, Set<String>> familiesOf) {
     this.emulator = BigtableGrpc.newBlockingStub(emulator);
     this.injector = injector;
     this.familiesOf = familiesOf;
+  }
+
+  int idleStreams() {
+    return idleStreams.get();
   }
 
   void set(Quirks next) {
@@ -56,7 +61,16 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
       if (quirks.samplingDenied()) {
         throw Status.PERMISSION_DENIED.asRuntimeException();
       }
-      emulator.sampleRowKeys(request).forEachRemaining(reply::onNext);
+      if (quirks.tablets() == null) {
+        emulator.sampleRowKeys(request).forEachRemaining(reply::onNext);
+      } else {
+        long offset = 0;
+        for (ByteString key : quirks.tablets()) {
+          offset += 1 << 20;
+          reply.onNext(
+              SampleRowKeysResponse.newBuilder().setRowKey(key).setOffsetBytes(offset).build());
+        }
+      }
       reply.onCompleted();
     } catch (StatusRuntimeException e) {
       reply.onError(e);
@@ -164,7 +178,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         }
         response.addChunks(chunk);
         bytes += chunk.getValue().size();
-        if (response.getChunksCount() == CHUNKS_PER_RESPONSE || bytes > RESPONSE_BYTES) {
+        if (response.getChunksCount() == quirks.chunksPerResponse() || bytes > RESPONSE_BYTES) {
           send(response, reply);
           bytes = 0;
         }
@@ -182,6 +196,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
     long deadline = System.nanoTime() + quirks.idleTimeout().toNanos();
     while (!reply.isReady() && !reply.isCancelled()) {
       if (System.nanoTime() - deadline > 0) {
+        idleStreams.incrementAndGet();
         throw Status.DEADLINE_EXCEEDED.withDescription("The reader stalled").asRuntimeException();
       }
       Thread.sleep(2);

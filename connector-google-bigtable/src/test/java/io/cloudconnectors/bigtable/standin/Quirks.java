@@ -1,6 +1,8 @@
 package io.cloudconnectors.bigtable.standin;
 
+import com.google.protobuf.ByteString;
 import java.time.Duration;
+import java.util.List;
 import lombok.With;
 
 /**
@@ -9,8 +11,15 @@ import lombok.With;
  * @param samplingDenied the account may not sample row keys
  * @param maxRowBytes the largest row that can be read; a test lowers it to stay small
  * @param idleTimeout a stream whose reader takes nothing for this long is ended
+ * @param chunksPerResponse with 1, a checkpoint can follow any row
+ * @param tablets the keys that sampling gives; null for the emulator's, which differ at each call
  */
 @With
-public record Quirks(boolean samplingDenied, int maxRowBytes, Duration idleTimeout) {
-  public static final Quirks NONE = new Quirks(false, 256 << 20, Duration.ofMinutes(5));
+public record Quirks(
+    boolean samplingDenied,
+    int maxRowBytes,
+    Duration idleTimeout,
+    int chunksPerResponse,
+    List<ByteString> tablets) {
+  public static final Quirks NONE = new Quirks(false, 256 << 20, Duration.ofMinutes(5), 101, null);
 }

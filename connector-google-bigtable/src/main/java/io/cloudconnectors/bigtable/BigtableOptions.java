@@ -1,0 +1,78 @@
+package io.cloudconnectors.bigtable;
+
+import io.cloudconnectors.bigtable.codec.KeyPart;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The options of both the source and the sink. */
+public final class BigtableOptions {
+  public static final String PLUGIN = "GoogleBigtable";
+
+  public static final Option<String> PROJECT_ID = text("project_id", "The Google Cloud project.");
+
+  public static final Option<String> INSTANCE_ID = text("instance_id", "The Bigtable instance.");
+
+  public static final Option<String> TABLE = text("table", "The table's id.");
+
+  public static final Option<String> CREDENTIALS_PATH =
+      text("credentials_path", "A JSON key file; without it, application default credentials.");
+
+  public static final Option<String> APP_PROFILE_ID =
+      text("app_profile_id", "The app profile of reads and writes.");
+
+  public static final Option<String> ENDPOINT =
+      Options.key("endpoint")
+          .stringType()
+          .defaultValue("bigtable.googleapis.com:443")
+          .withDescription("The host and port of the data API, reached over TLS.");
+
+  public static final Option<String> ADMIN_ENDPOINT =
+      text("admin_endpoint", "The host and port of the table administration API.");
+
+  public static final Option<String> EMULATOR_HOST =
+      text("emulator_host", "The host and port of an emulator: no TLS and no credentials.");
+
+  public static final Option<List<String>> ROWKEY_COLUMN =
+      Options.key("rowkey_column")
+          .listType()
+          .noDefaultValue()
+          .withDescription("The fields of the row key, in order.");
+
+  public static final Option<String> ROWKEY_DELIMITER =
+      text("rowkey_delimiter", "What stands between the parts of a composite key.");
+
+  public static final Option<KeyPart.Encoding> ROWKEY_ENCODING =
+      Options.key("rowkey_encoding")
+          .enumType(KeyPart.Encoding.class)
+          .defaultValue(KeyPart.Encoding.TEXT)
+          .withDescription("Whether numbers in keys are text or big-endian bytes.");
+
+  private BigtableOptions() {}
+
+  /** These options, followed by a plugin's own. */
+  public static List<Option<?>> and(Option<?>... own) {
+    List<Option<?>> all = new ArrayList<>();
+    Collections.addAll(
+        all,
+        PROJECT_ID,
+        INSTANCE_ID,
+        TABLE,
+        CREDENTIALS_PATH,
+        APP_PROFILE_ID,
+        ENDPOINT,
+        ADMIN_ENDPOINT,
+        EMULATOR_HOST,
+        ROWKEY_COLUMN,
+        ROWKEY_DELIMITER,
+        ROWKEY_ENCODING);
+    Collections.addAll(all, own);
+    return all;
+  }
+
+  private static Option<String> text(String key, String description) {
+    return Options.key(key).stringType().noDefaultValue().withDescription(description);
+  }
+}

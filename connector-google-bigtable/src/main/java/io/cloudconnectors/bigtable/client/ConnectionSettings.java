@@ -1,0 +1,80 @@
+package io.cloudconnectors.bigtable.client;
+
+import com.google.common.net.HostAndPort;
+import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.option.JobOptions;
+import java.io.Serializable;
+import java.util.Locale;
+import java.util.Map;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.jspecify.annotations.Nullable;
+
+/** Where Bigtable is and who calls it. Equal connections share one {@link Connection}. */
+@Value
+public class ConnectionSettings implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final String EMULATOR_VARIABLE = "BIGTABLE_EMULATOR_HOST";
+  private static final String GOOGLE_ADMIN_ENDPOINT = "bigtableadmin.googleapis.com:443";
+  private static final int TLS_PORT = 443;
+  private static final int EMULATOR_PORT = 8086;
+
+  String dataEndpoint;
+  String adminEndpoint;
+  boolean emulator;
+  @Nullable String credentialsPath;
+
+  /** What the job itself says comes before the environment. */
+  static ConnectionSettings from(JobOptions options, Map<String, String> environment) {
+    boolean hasEndpoint =
+        options.has(BigtableOptions.ENDPOINT) || options.has(BigtableOptions.ADMIN_ENDPOINT);
+    if (options.has(BigtableOptions.EMULATOR_HOST)) {
+      if (hasEndpoint) {
+        throw options.invalid(
+            "option emulator_host excludes endpoint and admin_endpoint; remove one side");
+      }
+      return toEmulator(
+          options, "option emulator_host", options.get(BigtableOptions.EMULATOR_HOST));
+    }
+    String variable = environment.getOrDefault(EMULATOR_VARIABLE, "").trim();
+    if (!hasEndpoint && !variable.isEmpty()) {
+      return toEmulator(options, EMULATOR_VARIABLE, variable);
+    }
+    String data = tlsAddress(options, BigtableOptions.ENDPOINT);
+    // Google serves the two APIs from different hosts; a proxy is taken to serve both.
+    String admin = data.contains(".googleapis.com:") ? GOOGLE_ADMIN_ENDPOINT : data;
+    if (options.has(BigtableOptions.ADMIN_ENDPOINT)) {
+      admin = tlsAddress(options, BigtableOptions.ADMIN_ENDPOINT);
+    }
+    String credentialsPath = options.find(BigtableOptions.CREDENTIALS_PATH);
+    if (credentialsPath != null && credentialsPath.startsWith("{")) {
+      throw options.invalid(
+          "option credentials_path takes the path of a key file, not its content");
+    }
+    return new ConnectionSettings(data, admin, false, credentialsPath);
+  }
+
+  private static ConnectionSettings toEmulator(JobOptions options, String origin, String text) {
+    String address = address(options, origin, text, "http://", EMULATOR_PORT);
+    return new ConnectionSettings(address, address, true, null);
+  }
+
+  private static String tlsAddress(JobOptions options, Option<String> option) {
+    return address(options, "option " + option.key(), options.get(option), "https://", TLS_PORT);
+  }
+
+  private static String address(
+      JobOptions options, String origin, String text, String scheme, int defaultPort) {
+    String bare =
+        text.toLowerCase(Locale.ROOT).replaceFirst("^" + scheme, "").replaceFirst("/$", "");
+    try {
+      HostAndPort address = HostAndPort.fromString(bare).withDefaultPort(defaultPort);
+      if (address.getHost().matches("[a-z0-9.:-]+")) {
+        return address.toString();
+      }
+    } catch (IllegalArgumentException malformed) {
+      // Reported below, without the text: an address may carry a password.
+    }
+    throw options.invalid(origin + " must be host:port, with no scheme but " + scheme);
+  }
+}

@@ -1,0 +1,71 @@
+package io.cloudconnectors.bigtable.client;
+
+import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import java.io.Serializable;
+import java.util.regex.Pattern;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+
+/** A table, and how to reach it. */
+@Value
+public class TableAddress implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern TABLE_ID = Pattern.compile("\\w[\\w.-]{0,49}");
+
+  /** Older projects have ids such as example.com:name. */
+  private static final Pattern OTHER_ID = Pattern.compile("[\\w.:-]+");
+
+  ConnectionSettings connection;
+
+  /** The instance's full resource name. */
+  String instance;
+
+  String id;
+
+  /** Empty for the instance's default. */
+  String appProfile;
+
+  public static TableAddress of(JobOptions options, String id) {
+    if (!TABLE_ID.matcher(id).matches()) {
+      throw options.invalid(
+          "option table gives "
+              + Excerpt.quoted(id)
+              + ", but a table's id is up to 50 letters, digits, _, - and ., and begins with neither - nor .");
+    }
+    return new TableAddress(
+        ConnectionSettings.from(options, System.getenv()),
+        "projects/"
+            + id(options, BigtableOptions.PROJECT_ID)
+            + "/instances/"
+            + id(options, BigtableOptions.INSTANCE_ID),
+        id,
+        options.has(BigtableOptions.APP_PROFILE_ID)
+            ? id(options, BigtableOptions.APP_PROFILE_ID)
+            : "");
+  }
+
+  private static String id(JobOptions options, Option<String> option) {
+    String id = options.get(option);
+    if (!OTHER_ID.matcher(id).matches()) {
+      throw options.invalid(
+          "option " + option.key() + " must be a bare id, not " + Excerpt.quoted(id));
+    }
+    return id;
+  }
+
+  /** The table's full resource name. */
+  public String path() {
+    return instance + "/tables/" + id;
+  }
+
+  /** For messages. */
+  public String name() {
+    return "Bigtable table " + id;
+  }
+
+  public TableClient open() {
+    return new TableClient(this);
+  }
+}

@@ -1,0 +1,265 @@
+package io.cloudconnectors.bigtable.client;
+
+import com.google.api.gax.rpc.ApiException;
+import com.google.api.gax.rpc.ErrorDetails;
+import com.google.api.gax.rpc.NotFoundException;
+import com.google.api.gax.rpc.PermissionDeniedException;
+import com.google.bigtable.admin.v2.GetTableRequest;
+import com.google.bigtable.admin.v2.Table;
+import com.google.bigtable.v2.BigtableGrpc;
+import com.google.bigtable.v2.MutateRowsResponse;
+import com.google.bigtable.v2.ReadRowsRequest;
+import com.google.bigtable.v2.SampleRowKeysRequest;
+import com.google.bigtable.v2.SampleRowKeysResponse;
+import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClientV2;
+import com.google.common.io.ByteStreams;
+import com.google.common.net.UrlEscapers;
+import com.google.rpc.ErrorInfo;
+import io.cloudconnectors.bigtable.codec.RowKey;
+import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Shared;
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import io.grpc.ClientInterceptors;
+import io.grpc.KnownLength;
+import io.grpc.Metadata;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.StatusException;
+import io.grpc.protobuf.StatusProto;
+import io.grpc.stub.BlockingClientCall;
+import io.grpc.stub.ClientCalls;
+import io.grpc.stub.MetadataUtils;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.Iterator;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** The calls to one table. Each data call is one attempt. Thread-safe. */
+public final class TableClient implements AutoCloseable {
+  /** What Google's client allows one attempt of a write. */
+  private static final long ATTEMPT_SECONDS = 60;
+
+  private static final Metadata.Key<String> ROUTING =
+      Metadata.Key.of("x-goog-request-params", Metadata.ASCII_STRING_MARSHALLER);
+
+  // The two calls that carry rows keep them as wire bytes, which spares an object for every cell.
+  private static final MethodDescriptor<byte[], MutateRowsResponse> MUTATE_ROWS =
+      BigtableGrpc.getMutateRowsMethod().toBuilder(
+              new Verbatim(), BigtableGrpc.getMutateRowsMethod().getResponseMarshaller())
+          .build();
+  private static final MethodDescriptor<ReadRowsRequest, byte[]> READ_ROWS =
+      BigtableGrpc.getReadRowsMethod().toBuilder(
+              BigtableGrpc.getReadRowsMethod().getRequestMarshaller(), new Verbatim())
+          .build();
+
+  @Getter private final TableAddress address;
+  private final Shared<ConnectionSettings, Connection>.Lease client;
+  private final Channel channel;
+
+  TableClient(TableAddress address) {
+    this.address = address;
+    this.client = Connection.lease(address.connection());
+    Metadata headers = new Metadata();
+    headers.put(
+        ROUTING,
+        "table_name=" + escape(address.path()) + "&app_profile_id=" + escape(address.appProfile()));
+    this.channel =
+        ClientInterceptors.intercept(
+            client.get().channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
+  }
+
+  private static String escape(String parameter) {
+    return UrlEscapers.urlFormParameterEscaper().escape(parameter);
+  }
+
+  /** Sends an encoded {@link MutateRowsRequest}. The iterator throws the call's failure. */
+  public Iterator<MutateRowsResponse> mutateRows(byte[] request) {
+    return ClientCalls.blockingServerStreamingCall(channel, MUTATE_ROWS, oneAttempt(), request);
+  }
+
+  /** Opens a stream of encoded {@link ReadRowsResponse}s. It has no deadline: scans take hours. */
+  public BlockingClientCall<ReadRowsRequest, byte[]> readRows(ReadRowsRequest.Builder request) {
+    return ClientCalls.blockingV2ServerStreamingCall(
+        channel,
+        READ_ROWS,
+        client.get().callOptions(),
+        request.setTableName(address.path()).setAppProfileId(address.appProfile()).build());
+  }
+
+  /**
+   * Waits for a stream's next response, which is null after the last.
+   *
+   * @throws IOException if a new stream may succeed
+   */
+  public byte @Nullable [] next(BlockingClientCall<ReadRowsRequest, byte[]> rows)
+      throws IOException {
+    try {
+      return rows.read();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (StatusException e) {
+      if (recoversFrom(e.getStatus())) {
+        throw new IOException(reason(e.getStatus()), e);
+      }
+      RowKey tooLarge = tooLargeRow(e);
+      if (tooLarge != null) {
+        throw ConnectorException.badRow(
+            "read " + address.name(),
+            tooLarge,
+            new BadValueException(
+                "the row is over Bigtable's limit of 256 MiB; read fewer columns, or go round it with start_rowkey and end_rowkey"));
+      }
+      throw failure("read", "bigtable.tables.readRows", e.getStatus());
+    }
+  }
+
+  private static @Nullable RowKey tooLargeRow(StatusException failure) {
+    ErrorInfo info =
+        ErrorDetails.builder()
+            .setRawErrorMessages(
+                StatusProto.fromStatusAndTrailers(failure.getStatus(), failure.getTrailers())
+                    .getDetailsList())
+            .build()
+            .getErrorInfo();
+    return info == null || !info.getReason().equals("LargeRowReadError")
+        ? null
+        : new RowKey(
+            Base64.getDecoder().decode(info.getMetadataOrDefault("rowKeyBase64Encoded", "")));
+  }
+
+  public Iterator<SampleRowKeysResponse> sampleRowKeys() {
+    return ClientCalls.blockingServerStreamingCall(
+        channel,
+        BigtableGrpc.getSampleRowKeysMethod(),
+        oneAttempt(),
+        SampleRowKeysRequest.newBuilder()
+            .setTableName(address.path())
+            .setAppProfileId(address.appProfile())
+            .build());
+  }
+
+  private CallOptions oneAttempt() {
+    return client.get().callOptions().withDeadlineAfter(ATTEMPT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Whether a later call may succeed where this one failed. If so, gets ready for it. */
+  public boolean recoversFrom(Status status) {
+    switch (status.getCode()) {
+      case UNAVAILABLE:
+        client.get().reconnect();
+        return true;
+      case DEADLINE_EXCEEDED:
+      case ABORTED:
+      case RESOURCE_EXHAUSTED:
+      // A stream that is reset, or a connection that closes under a call, ends with any of these.
+      case INTERNAL:
+      case CANCELLED:
+      case UNKNOWN:
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  public TableDefinition describe() {
+    GetTableRequest request =
+        GetTableRequest.newBuilder()
+            .setName(address.path())
+            .setView(Table.View.SCHEMA_VIEW)
+            .build();
+    try {
+      return TableDefinition.of(client.get().admin().getTable(request));
+    } catch (NotFoundException e) {
+      return TableDefinition.MISSING;
+    } catch (PermissionDeniedException e) {
+      return TableDefinition.UNKNOWN;
+    } catch (ApiException | IOException e) {
+      throw failure("describe", "bigtable.tables.get", Status.fromThrowable(e));
+    }
+  }
+
+  /**
+   * Makes control calls, which Google's client repeats where that is safe.
+   *
+   * @param verb what is done to the table, for the message
+   */
+  public void administer(
+      String verb, String permission, Consumer<BigtableTableAdminClientV2> calls) {
+    try {
+      calls.accept(client.get().admin());
+    } catch (ApiException | IOException e) {
+      throw failure(verb, permission, Status.fromThrowable(e));
+    }
+  }
+
+  /** The error for a call that no retry would mend. */
+  public ConnectorException failure(String verb, String permission, Status status) {
+    return ConnectorException.failedCall(
+        "Cannot "
+            + verb
+            + " "
+            + address.name()
+            + " in "
+            + address.instance()
+            + ": "
+            + reason(status)
+            + remedy(status, permission),
+        status.getCause());
+  }
+
+  private static String remedy(Status status, String permission) {
+    switch (status.getCode()) {
+      case PERMISSION_DENIED:
+        return "; grant the account " + permission;
+      case UNAUTHENTICATED:
+        return "; check credentials_path or the application default credentials";
+      case NOT_FOUND:
+        return "; check project_id, instance_id, app_profile_id, table and the column families";
+      default:
+        return "";
+    }
+  }
+
+  /** The service's code and words, or the transport's. */
+  public static String reason(Status status) {
+    return status.getCode()
+        + (status.getDescription() == null ? "" : ": " + status.getDescription())
+        + (status.getCause() == null ? "" : " (" + status.getCause().getMessage() + ")");
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+
+  private static final class Verbatim implements MethodDescriptor.Marshaller<byte[]> {
+    @Override
+    public InputStream stream(byte[] message) {
+      return new ByteArrayInputStream(message);
+    }
+
+    @Override
+    public byte[] parse(InputStream message) {
+      try {
+        if (!(message instanceof KnownLength)) {
+          return ByteStreams.toByteArray(message);
+        }
+        byte[] bytes = new byte[message.available()];
+        ByteStreams.readFully(message, bytes);
+        return bytes;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package io.cloudconnectors.bigtable.client;
+
+import com.google.bigtable.admin.v2.Table;
+import io.cloudconnectors.core.sink.TableAdmin;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import lombok.Value;
+
+/** What the connector needs to know of a table. */
+@Value
+public class TableDefinition {
+  /** The step between timestamps, in microseconds, that every table accepts. */
+  public static final long MILLISECOND = 1000;
+
+  /** Of a table that is yet to be created. */
+  public static final TableDefinition MISSING =
+      new TableDefinition(TableAdmin.Presence.MISSING, Collections.emptySet(), MILLISECOND);
+
+  /** Of a table that the account may not describe. */
+  public static final TableDefinition UNKNOWN =
+      new TableDefinition(TableAdmin.Presence.UNKNOWN, Collections.emptySet(), MILLISECOND);
+
+  TableAdmin.Presence presence;
+  Set<String> families;
+
+  /** Timestamps must be multiples of this. */
+  long granularity;
+
+  static TableDefinition of(Table table) {
+    return new TableDefinition(
+        TableAdmin.Presence.PRESENT,
+        new TreeSet<>(table.getColumnFamiliesMap().keySet()),
+        table.getGranularity() == Table.TimestampGranularity.MICROS ? 1 : MILLISECOND);
+  }
+
+  public boolean isKnown() {
+    return presence != TableAdmin.Presence.UNKNOWN;
+  }
+
+  /** Those of the families that the table is known to lack. */
+  public Set<String> lacking(Collection<String> wanted) {
+    Set<String> lacking = new TreeSet<>(isKnown() ? wanted : Collections.emptySet());
+    lacking.removeAll(families);
+    return lacking;
+  }
+}

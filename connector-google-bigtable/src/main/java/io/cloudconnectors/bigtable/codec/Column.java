@@ -1,0 +1,82 @@
+package io.cloudconnectors.bigtable.codec;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.Utf8;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import lombok.Value;
+
+/** A column of the table, and the field of a row that it holds. */
+@Value
+public class Column implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final Pattern FAMILY = Pattern.compile("\\w[\\w.-]{0,63}");
+  private static final int MAX_QUALIFIER_BYTES = 16 << 10;
+
+  /** The {@link #member} of a column that holds a whole field. */
+  public static final int WHOLE = -1;
+
+  String family;
+  String qualifier;
+
+  /** The field's name, or the path to its member, for messages. */
+  String origin;
+
+  FieldType type;
+
+  /** The field's index in the row. */
+  int field;
+
+  /** The index within the field, if that is a ROW which stands for the family. */
+  int member;
+
+  public static Column of(String family, String qualifier, Field field, int index) {
+    return new Column(family, qualifier, field.name(), field.type(), index, WHOLE).checked();
+  }
+
+  /** One column for each member of a ROW field, in the family of the field's name. */
+  public static List<Column> ofMembers(Field row, int index) {
+    List<Column> columns = new ArrayList<>();
+    for (Field member : row.type().fields()) {
+      columns.add(
+          new Column(
+                  row.name(),
+                  member.name(),
+                  row.name() + "." + member.name(),
+                  member.type(),
+                  index,
+                  columns.size())
+              .checked());
+    }
+    return columns;
+  }
+
+  public static Set<String> families(List<Column> columns) {
+    return columns.stream().map(Column::family).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  private Column checked() {
+    if (!FAMILY.matcher(family).matches()) {
+      throw invalid(
+          Excerpt.quoted(family)
+              + " is no name for a column family, which is up to 64 letters, digits, _, - and .");
+    }
+    if (Utf8.length(qualifier) > MAX_QUALIFIER_BYTES) {
+      throw invalid("a qualifier takes at most 16 KiB");
+    }
+    return this;
+  }
+
+  private ConnectorException invalid(String reason) {
+    return ConnectorException.invalidJob(
+        "Field " + Excerpt.of(origin) + " cannot be a Bigtable column: " + reason);
+  }
+}

@@ -1,0 +1,126 @@
+package io.cloudconnectors.bigtable.sink;
+
+import com.google.api.gax.rpc.AlreadyExistsException;
+import com.google.api.gax.rpc.ApiException;
+import com.google.bigtable.admin.v2.ColumnFamily;
+import com.google.bigtable.admin.v2.DropRowRangeRequest;
+import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
+import com.google.bigtable.admin.v2.Table;
+import com.google.bigtable.v2.ReadRowsRequest;
+import com.google.bigtable.v2.ReadRowsResponse;
+import com.google.bigtable.v2.RowFilter;
+import io.cloudconnectors.bigtable.client.TableClient;
+import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.sink.TableAdmin;
+import io.grpc.stub.BlockingClientCall;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Set;
+import lombok.RequiredArgsConstructor;
+
+/** The save modes' calls. A new family has no garbage-collection rule, and so loses no version. */
+@RequiredArgsConstructor
+final class BigtableAdmin implements TableAdmin {
+  private final BigtableSinkSettings settings;
+  private final TableClient client;
+
+  @Override
+  public Presence presence() {
+    return client.describe().presence();
+  }
+
+  @Override
+  public void create() {
+    create(settings.layout().families(TableDefinition.MISSING));
+  }
+
+  private void create(Set<String> families) {
+    Table.Builder table = Table.newBuilder();
+    families.forEach(family -> table.putColumnFamilies(family, ColumnFamily.getDefaultInstance()));
+    client.administer(
+        "create",
+        "bigtable.tables.create",
+        admin -> {
+          try {
+            admin.createTable(client.address().instance(), client.address().id(), table.build());
+          } catch (AlreadyExistsException byAnotherJob) {
+            addMissingParts();
+          }
+        });
+  }
+
+  /** One call for each family, so that losing a race for one does not cost the others. */
+  @Override
+  public void addMissingParts() {
+    TableDefinition definition = client.describe();
+    for (String family : definition.lacking(settings.layout().families(definition))) {
+      Modification creation =
+          Modification.newBuilder()
+              .setId(family)
+              .setCreate(ColumnFamily.getDefaultInstance())
+              .build();
+      client.administer(
+          "add the column family " + family + " to",
+          "bigtable.tables.update",
+          admin -> {
+            try {
+              admin.modifyColumnFamilies(
+                  client.address().path(), Collections.singletonList(creation));
+            } catch (ApiException e) {
+              if (!client.describe().families().contains(family)) {
+                throw e;
+              }
+            }
+          });
+    }
+  }
+
+  /** The families are planned first, so a ROW field that stood for one still does. */
+  @Override
+  public void recreate() {
+    Set<String> families = settings.layout().families(client.describe());
+    client.administer(
+        "drop", "bigtable.tables.delete", admin -> admin.deleteTable(client.address().path()));
+    create(families);
+  }
+
+  @Override
+  public boolean hasRows() {
+    return new Patience(
+            "read " + client.address().name(),
+            settings.pipeline().writeTimeoutMillis(),
+            "write_timeout_ms")
+        .call(this::readsAnyRow);
+  }
+
+  private boolean readsAnyRow() throws IOException {
+    BlockingClientCall<ReadRowsRequest, byte[]> call =
+        client.readRows(
+            ReadRowsRequest.newBuilder()
+                .setRowsLimit(1)
+                .setFilter(RowFilter.newBuilder().setStripValueTransformer(true)));
+    boolean found = false;
+    for (byte[] response = client.next(call); response != null; response = client.next(call)) {
+      found |=
+          ReadRowsResponse.parseFrom(response).getChunksList().stream()
+              .anyMatch(ReadRowsResponse.CellChunk::getCommitRow);
+    }
+    return found;
+  }
+
+  @Override
+  public void deleteRows() {
+    DropRowRangeRequest request =
+        DropRowRangeRequest.newBuilder()
+            .setName(client.address().path())
+            .setDeleteAllDataFromTable(true)
+            .build();
+    client.administer("empty", "bigtable.tables.mutateRows", admin -> admin.dropRowRange(request));
+  }
+
+  @Override
+  public void close() {
+    client.close();
+  }
+}

@@ -1,0 +1,62 @@
+package io.cloudconnectors.bigtable.sink;
+
+import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.value.TimeZones;
+import java.util.List;
+import java.util.Map;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The GoogleBigtable sink and its options. */
+public final class BigtableSinkFactory extends PipelineSinkFactory {
+  static final Option<Map<String, String>> COLUMN_FAMILY =
+      Options.key("column_family")
+          .mapType()
+          .noDefaultValue()
+          .withDescription(
+              "The family of each field named, and under all_columns that of the rest.");
+
+  static final Option<String> VERSION_COLUMN =
+      Options.key("version_column")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The field that gives the cells' timestamp.");
+
+  static final Option<BigtableSinkSettings.NullMode> NULL_MODE =
+      Options.key("null_mode")
+          .enumType(BigtableSinkSettings.NullMode.class)
+          .defaultValue(BigtableSinkSettings.NullMode.SKIP)
+          .withDescription("Whether a null is no cell or an empty one.");
+
+  static final Option<Integer> BATCH_MUTATION_SIZE =
+      Options.key("batch_mutation_size")
+          .intType()
+          .defaultValue(1000)
+          .withDescription("The most rows in one request.");
+
+  @Override
+  public String factoryIdentifier() {
+    return BigtableOptions.PLUGIN;
+  }
+
+  @Override
+  protected List<Option<?>> options() {
+    return BigtableOptions.and(
+        COLUMN_FAMILY,
+        VERSION_COLUMN,
+        TimeZones.TIME_ZONE,
+        NULL_MODE,
+        BATCH_MUTATION_SIZE,
+        Changelog.IGNORE_DELETES);
+  }
+
+  @Override
+  protected SinkTable table(JobOptions options, Upstream upstream) {
+    return new BigtableSinkTable(BigtableSinkSettings.from(options, upstream));
+  }
+}

@@ -1,0 +1,162 @@
+package io.cloudconnectors.bigtable.sink;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.Column;
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which column each field is written to. */
+@Slf4j
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+final class ColumnLayout implements Serializable {
+  private static final long serialVersionUID = 1L;
+  private static final String ALL_COLUMNS = "all_columns";
+  private static final String DEFAULT_FAMILY = "cf";
+
+  private final Upstream upstream;
+
+  /** The indexes of the key's and the version's fields. */
+  private final ImmutableSet<Integer> notCells;
+
+  /** The entries of {@code column_family}, by their fields' indexes. */
+  private final ImmutableMap<Integer, String> entries;
+
+  private final @Nullable String allColumns;
+
+  static ColumnLayout from(JobOptions options, Upstream upstream, Set<Integer> notCells) {
+    Map<Integer, String> entries = new HashMap<>();
+    String allColumns = null;
+    Map<String, String> given = options.find(BigtableSinkFactory.COLUMN_FAMILY);
+    for (Map.Entry<String, String> entry :
+        given == null ? ImmutableMap.<String, String>of().entrySet() : given.entrySet()) {
+      // A name that holds a colon gets past the engines' parser only inside quotes of its own.
+      String name = entry.getKey().trim().replaceFirst("^\"(.*)\"$", "$1");
+      int index = Field.indexOf(upstream.fields(), name);
+      if (name.equalsIgnoreCase(ALL_COLUMNS)) {
+        allColumns = entry.getValue();
+      } else if (index < 0) {
+        // No error, because one sink may serve tables with different fields.
+        log.warn(
+            "column_family names {}, which is no field of {}",
+            Excerpt.quoted(name),
+            upstream.name());
+      } else if (entries.put(index, entry.getValue()) != null) {
+        throw options.invalid("option column_family names " + Excerpt.quoted(name) + " twice");
+      }
+    }
+    return new ColumnLayout(
+        upstream, ImmutableSet.copyOf(notCells), ImmutableMap.copyOf(entries), allColumns);
+  }
+
+  /** The columns that the job writes in this table. */
+  List<Column> columns(TableDefinition table) {
+    List<Column> columns = new ArrayList<>();
+    Set<String> families = namedFamilies();
+    families.addAll(table.families());
+    for (int index = 0; index < upstream.fields().size(); index++) {
+      Field field = upstream.fields().get(index);
+      if (notCells.contains(index)) {
+        continue;
+      }
+      if (standsForFamily(field, index, families, table)) {
+        columns.addAll(Column.ofMembers(field, index));
+      } else {
+        String family = family(field, index);
+        boolean prefixed = field.name().startsWith(family + ":");
+        columns.add(
+            Column.of(
+                family, field.name().substring(prefixed ? family.length() + 1 : 0), field, index));
+      }
+    }
+    requireDistinct(columns);
+    return columns;
+  }
+
+  /** The family whose empty qualifier keeps a row without values in existence. */
+  String markerFamily(List<Column> columns) {
+    if (columns.isEmpty()) {
+      return allColumns == null ? DEFAULT_FAMILY : allColumns;
+    }
+    return columns.get(0).family();
+  }
+
+  /** The families that the job needs in this table. */
+  Set<String> families(TableDefinition table) {
+    List<Column> columns = columns(table);
+    Set<String> families = Column.families(columns);
+    families.add(markerFamily(columns));
+    return families;
+  }
+
+  private String family(Field field, int index) {
+    String named = entries.getOrDefault(index, allColumns);
+    if (named != null) {
+      return named;
+    }
+    int colon = field.name().indexOf(':');
+    return colon < 0 ? DEFAULT_FAMILY : field.name().substring(0, colon);
+  }
+
+  /** These count as the table's before they are created, so that a first run is like later ones. */
+  private Set<String> namedFamilies() {
+    return IntStream.range(0, upstream.fields().size())
+        .filter(index -> !notCells.contains(index))
+        .mapToObj(index -> family(upstream.fields().get(index), index))
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private boolean standsForFamily(
+      Field field, int index, Set<String> families, TableDefinition table) {
+    String name = field.name();
+    if (field.type().kind() != FieldType.Kind.ROW || name.contains(":")) {
+      return false;
+    }
+    if (entries.containsKey(index)) {
+      return name.equals(entries.get(index));
+    }
+    if (!table.isKnown() && !families.contains(name)) {
+      throw ConnectorException.invalidJob(
+          "Cannot tell whether the ROW field "
+              + Excerpt.of(name)
+              + " is named after a column family, because the account lacks bigtable.tables.get; give the field an entry in column_family");
+    }
+    return families.contains(name);
+  }
+
+  private static void requireDistinct(List<Column> columns) {
+    Map<String, Column> seen = new HashMap<>();
+    for (Column column : columns) {
+      String name = column.family() + ":" + column.qualifier();
+      Column other = seen.put(name, column);
+      if (other != null) {
+        throw ConnectorException.invalidJob(
+            "The fields "
+                + Excerpt.of(other.origin())
+                + " and "
+                + Excerpt.of(column.origin())
+                + " would both be written to the Bigtable column "
+                + Excerpt.of(name)
+                + "; rename one, or give it another family in column_family");
+      }
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package io.cloudconnectors.bigtable.source;
+
+import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.SourceTable;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** The GoogleBigtable source and its options. */
+public final class BigtableSourceFactory extends PipelineSourceFactory {
+  static final Option<String> START_ROWKEY =
+      Options.key("start_rowkey")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The first key to read.");
+
+  static final Option<String> END_ROWKEY =
+      Options.key("end_rowkey")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The key before which to stop.");
+
+  static final Option<Long> START_TIMESTAMP =
+      Options.key("start_timestamp")
+          .longType()
+          .noDefaultValue()
+          .withDescription("Read only cells from this time on, in microseconds.");
+
+  static final Option<Long> END_TIMESTAMP =
+      Options.key("end_timestamp")
+          .longType()
+          .noDefaultValue()
+          .withDescription("Read only cells before this time, in microseconds.");
+
+  static final Option<Integer> MAX_VERSIONS =
+      Options.key("max_versions")
+          .intType()
+          .defaultValue(1)
+          .withDescription("The most versions of a cell to consider; a field gets the newest.");
+
+  static final Option<Long> SCAN_ROW_LIMIT =
+      Options.key("scan_row_limit")
+          .longType()
+          .defaultValue(-1L)
+          .withDescription("The most rows of each split, if above 0.");
+
+  @Override
+  public String factoryIdentifier() {
+    return BigtableOptions.PLUGIN;
+  }
+
+  @Override
+  protected List<Option<?>> options() {
+    return BigtableOptions.and(
+        START_ROWKEY, END_ROWKEY, START_TIMESTAMP, END_TIMESTAMP, MAX_VERSIONS, SCAN_ROW_LIMIT);
+  }
+
+  @Override
+  protected SourceTable table(JobOptions options) {
+    return BigtableSourceTable.plan(BigtableSourceSettings.from(options));
+  }
+}
