@@ -1,8 +1,8 @@
 package io.cloudconnectors.bigtable.client;
 
 import com.google.api.gax.core.FixedCredentialsProvider;
-import com.google.api.gax.core.NoCredentialsProvider;
 import com.google.api.gax.core.FixedExecutorProvider;
+import com.google.api.gax.core.NoCredentialsProvider;
 import com.google.api.gax.grpc.ChannelPoolSettings;
 import com.google.api.gax.grpc.GrpcTransportChannel;
 import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
@@ -102,7 +102,10 @@ final class Connection {
       admin =
           BigtableTableAdminClientV2.create(
               BaseBigtableTableAdminSettings.newBuilder()
-                  .setCredentialsProvider(credentials == null ? NoCredentialsProvider.create() : FixedCredentialsProvider.create(credentials))
+                  .setCredentialsProvider(
+                      credentials == null
+                          ? NoCredentialsProvider.create()
+                          : FixedCredentialsProvider.create(credentials))
                   .setTransportChannelProvider(FixedTransportChannelProvider.create(control))
                   .setBackgroundExecutorProvider(FixedExecutorProvider.create(timer))
                   .build());

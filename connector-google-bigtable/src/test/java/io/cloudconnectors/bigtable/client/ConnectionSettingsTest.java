@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.value.FieldType;
 import java.nio.ByteBuffer;
 import net.jqwik.api.Arbitrary;

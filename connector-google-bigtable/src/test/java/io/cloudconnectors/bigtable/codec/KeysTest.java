@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import java.math.BigDecimal;
@@ -91,7 +93,7 @@ class KeysTest {
   void anEmptyKeyNamesRowkeyColumn() {
     assertThatThrownBy(() -> encoder(null, "string").encode(row("")))
         .hasMessageContainingAll("empty", "rowkey_column");
-    assertThatThrownBy(() -> encoder(null, "string", "int").encode(row(null, null)))
+    assertThatThrownBy(() -> encoder(null, "string", "int").encode(row(new Object[2])))
         .hasMessageContainingAll("empty", "rowkey_column");
   }
 

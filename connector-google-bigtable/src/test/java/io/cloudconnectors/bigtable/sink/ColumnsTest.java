@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.bigtable.BigtableTest;
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.contract.OptionDocs;
+import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.standin.Faults;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -10,6 +10,7 @@ import com.google.cloud.bigtable.data.v2.models.Range;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.TableAdmin;

@@ -2,6 +2,8 @@ package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.standin.BigtableStandIn;
 import io.cloudconnectors.bigtable.standin.Quirks;
+import io.cloudconnectors.core.contract.SourceContract;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;

@@ -15,6 +15,8 @@ import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.bigtable.standin.Chunker;
+import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;

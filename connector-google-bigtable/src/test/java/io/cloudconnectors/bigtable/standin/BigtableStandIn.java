@@ -43,6 +43,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.stream.Collectors;
 
 /** Google's emulator behind a front that adds Bigtable's limits and faults. */
@@ -51,6 +53,9 @@ public final class BigtableStandIn implements StandIn {
   public static final String INSTANCE = "my-bigtable-instance";
   private static final String HOST = "127.0.0.1";
   private static final int MESSAGE_BYTES = 256 << 20;
+
+  /** Kept here because a logger that nothing refers to forgets its level. */
+  private static final Logger CHATTER = Logger.getLogger("com.google.cloud.bigtable");
 
   private final FaultInjector injector = new FaultInjector();
   private final EmulatorController emulator;
@@ -62,6 +67,7 @@ public final class BigtableStandIn implements StandIn {
   private final Gateway gateway;
 
   public BigtableStandIn() {
+    CHATTER.setLevel(Level.WARNING);
     try {
       emulator = EmulatorController.createBundled();
       emulator.start();
