@@ -226,6 +226,6 @@ class ColumnsTest extends BigtableTest {
   @Test
   void everyOptionIsDocumented() throws IOException {
     OptionDocs.assertDocumented(
-        new BigtableSinkFactory(), "bigtable-sink.md", "bigtable-connection.md");
+        new BigtableSinkFactory(), "bigtable-sink.md", "bigtable-connection.md", "sinks.md");
   }
 }

@@ -251,6 +251,6 @@ class ScanTest extends BigtableTest {
   @Test
   void everyOptionIsDocumented() throws IOException {
     OptionDocs.assertDocumented(
-        new BigtableSourceFactory(), "bigtable-source.md", "bigtable-connection.md");
+        new BigtableSourceFactory(), "bigtable-source.md", "bigtable-connection.md", "sources.md");
   }
 }
