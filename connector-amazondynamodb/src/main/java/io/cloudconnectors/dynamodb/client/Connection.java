@@ -3,7 +3,6 @@ package io.cloudconnectors.dynamodb.client;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Shared;
 import io.cloudconnectors.core.option.Secret;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -13,17 +12,12 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import software.amazon.awssdk.awscore.endpoint.DualstackEnabledProvider;
-import software.amazon.awssdk.awscore.endpoint.FipsEnabledProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
-import software.amazon.awssdk.profiles.ProfileFile;
-import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
-import software.amazon.awssdk.services.dynamodb.endpoints.DynamoDbEndpointProvider;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -45,6 +39,7 @@ public final class Connection {
   private final Deque<SdkAutoCloseable> resources = new ArrayDeque<>();
   @Getter private final DynamoDbClient sdk;
   @Getter private final WireClient wire;
+  @Getter private final WireClient streamWire;
 
   public static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
     return OPEN.lease(settings);
@@ -69,9 +64,10 @@ public final class Connection {
                 .credentialsProvider(credentials)
                 .httpClient(http)
                 .build());
-    URI endpoint =
-        sdk.serviceClientConfiguration().endpointOverride().orElseGet(() -> endpointOf(region));
-    wire = new WireClient(http, credentials, region, endpoint);
+    Endpoints endpoints =
+        new Endpoints(region, sdk.serviceClientConfiguration().endpointOverride().orElse(null));
+    wire = new WireClient(http, credentials, region, "DynamoDB", endpoints.tables());
+    streamWire = new WireClient(http, credentials, region, "DynamoDBStreams", endpoints.streams());
   }
 
   private static Region region(ConnectionSettings settings) {
@@ -121,30 +117,6 @@ public final class Connection {
         token == null
             ? AwsBasicCredentials.create(id.reveal(), key.reveal())
             : AwsSessionCredentials.create(id.reveal(), key.reveal(), token.reveal()));
-  }
-
-  private static URI endpointOf(Region region) {
-    String profile = ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow();
-    boolean fips =
-        FipsEnabledProvider.builder()
-            .profileFile(ProfileFile::defaultProfileFile)
-            .profileName(profile)
-            .build()
-            .isFipsEnabled()
-            .orElse(false);
-    boolean dualStack =
-        DualstackEnabledProvider.builder()
-            .profileFile(ProfileFile::defaultProfileFile)
-            .profileName(profile)
-            .build()
-            .isDualstackEnabled()
-            .orElse(false);
-    return DynamoDbEndpointProvider.defaultProvider()
-        .resolveEndpoint(
-            parameters -> parameters.region(region).useFips(fips).useDualStack(dualStack))
-        .join()
-        .endpointUrl()
-        .toUri();
   }
 
   private <T extends SdkAutoCloseable> T own(T resource) {

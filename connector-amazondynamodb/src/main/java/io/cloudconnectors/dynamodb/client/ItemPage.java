@@ -6,10 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
+import io.cloudconnectors.dynamodb.codec.ItemReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import lombok.Getter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
 /** One reply to a Scan, walked item by item without building a tree. Keys are DynamoDB JSON. */
@@ -72,6 +74,11 @@ public final class ItemPage {
     return false;
   }
 
+  /** Reads the current item to its last token. */
+  public SeaTunnelRow read(ItemReader reader) throws IOException {
+    return reader.read(json, bytes);
+  }
+
   /** The length of the item that has just been read. */
   public int itemBytes() {
     return offset() - itemStart;
@@ -79,8 +86,7 @@ public final class ItemPage {
 
   /** The current item's key, however far the item has been read. */
   public ItemKey itemKey() throws IOException {
-    try (JsonParser item = Json.FACTORY.createParser(bytes, itemStart, bytes.length - itemStart)) {
-      item.nextToken();
+    try (JsonParser item = Json.parserAt(bytes, itemStart)) {
       return ItemKey.read(item, keyNames);
     }
   }
@@ -92,6 +98,6 @@ public final class ItemPage {
   }
 
   private int offset() {
-    return (int) json.currentTokenLocation().getByteOffset();
+    return Json.offset(json);
   }
 }

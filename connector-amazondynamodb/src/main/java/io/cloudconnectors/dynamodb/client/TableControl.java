@@ -53,6 +53,10 @@ public final class TableControl implements AutoCloseable {
     return connection.get().wire();
   }
 
+  public StreamClient stream(String arn) {
+    return new StreamClient(connection.get().streamWire(), address, arn);
+  }
+
   /** Waits out a creation or deletion that is under way. */
   public Description describe() {
     return describeUntil(description -> true);

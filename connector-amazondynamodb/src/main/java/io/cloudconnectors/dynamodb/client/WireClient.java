@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.AbortableInputStream;
@@ -41,10 +42,18 @@ public final class WireClient {
   private final SdkHttpClient http;
   private final AwsCredentialsProvider credentials;
   private final Region region;
+  private final String api;
   private final SdkHttpRequest template;
+  private volatile @Nullable String lastDate;
   private volatile Clock clock = Clock.systemUTC();
 
-  WireClient(SdkHttpClient http, AwsCredentialsProvider credentials, Region region, URI endpoint) {
+  WireClient(
+      SdkHttpClient http,
+      AwsCredentialsProvider credentials,
+      Region region,
+      String api,
+      URI endpoint) {
+    this.api = api;
     this.http = http;
     this.credentials = credentials;
     this.region = region;
@@ -79,6 +88,7 @@ public final class WireClient {
       throw new IOException("no credentials could be had: " + e.getMessage(), e);
     }
     SdkHttpResponse head = response.httpResponse();
+    lastDate = head.firstMatchingHeader("Date").orElse(null);
     byte[] reply = read(response);
     if (head.isSuccessful()) {
       verify(head, reply);
@@ -91,12 +101,22 @@ public final class WireClient {
     throw error;
   }
 
+  /** The service's time at its last reply, cut to the second. This machine's clock may be off. */
+  Instant serviceTime() {
+    String date = lastDate;
+    return date == null ? Instant.ofEpochSecond(clock.instant().getEpochSecond()) : parseDate(date);
+  }
+
+  private static Instant parseDate(String date) {
+    return DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from);
+  }
+
   private SdkHttpRequest sign(
       String operation, ContentStreamProvider payload, int length, Clock signedBy) {
     AwsCredentialsIdentity identity = credentials.resolveCredentials();
     SdkHttpRequest request =
         template.toBuilder()
-            .putHeader("X-Amz-Target", "DynamoDB_20120810." + operation)
+            .putHeader("X-Amz-Target", api + "_20120810." + operation)
             .putHeader("Content-Length", Integer.toString(length))
             .build();
     return signer
@@ -164,9 +184,7 @@ public final class WireClient {
    * Returns whether the request was signed with a time that the server's Date shows to be wrong.
    */
   private boolean correctClock(SdkHttpResponse head, Clock signedBy) {
-    Optional<Instant> serverTime =
-        head.firstMatchingHeader("Date")
-            .map(date -> DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from));
+    Optional<Instant> serverTime = head.firstMatchingHeader("Date").map(WireClient::parseDate);
     if (!serverTime.isPresent()
         || Duration.between(signedBy.instant(), serverTime.get()).abs().compareTo(TOLERATED_SKEW)
             < 0) {

@@ -27,6 +27,18 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(false)
           .withDescription("Whether pages are read with strong consistency, at twice the cost.");
 
+  static final Option<DynamoDbSourceSettings.ReadMode> READ_MODE =
+      Options.key("read_mode")
+          .enumType(DynamoDbSourceSettings.ReadMode.class)
+          .defaultValue(DynamoDbSourceSettings.ReadMode.SNAPSHOT)
+          .withDescription(
+              "Whether the table's items are read, its changes, or one after the other.");
+  static final Option<DynamoDbSourceSettings.StartMode> START_MODE =
+      Options.key("start_mode")
+          .enumType(DynamoDbSourceSettings.StartMode.class)
+          .defaultValue(DynamoDbSourceSettings.StartMode.EARLIEST)
+          .withDescription("Where read_mode = stream begins when the job has no checkpoint.");
+
   @Override
   public String factoryIdentifier() {
     return DynamoDbOptions.PLUGIN;
@@ -34,7 +46,8 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
 
   @Override
   protected List<Option<?>> options() {
-    return DynamoDbOptions.and(SCAN_ITEM_LIMIT, PARALLEL_SCAN_THREADS, CONSISTENT_READ);
+    return DynamoDbOptions.and(
+        SCAN_ITEM_LIMIT, PARALLEL_SCAN_THREADS, CONSISTENT_READ, READ_MODE, START_MODE);
   }
 
   @Override

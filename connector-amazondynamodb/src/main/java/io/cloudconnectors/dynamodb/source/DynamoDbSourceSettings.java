@@ -2,8 +2,10 @@ package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Schemas;
+import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.stream.StreamTable;
 import lombok.Builder;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
@@ -14,11 +16,26 @@ import org.jspecify.annotations.Nullable;
 @Value
 @Builder
 class DynamoDbSourceSettings {
+  enum ReadMode {
+    SNAPSHOT,
+    STREAM,
+    SNAPSHOT_AND_STREAM
+  }
+
+  enum StartMode {
+    EARLIEST,
+    LATEST
+  }
+
   TableAddress address;
   CatalogTable declared;
   @Nullable Integer pageSize;
   @Nullable Integer segments;
   boolean consistent;
+  long timeoutMillis;
+
+  /** Null if the stream is not read. */
+  StreamTable.@Nullable Start start;
 
   static DynamoDbSourceSettings from(JobOptions options) {
     TableAddress address = TableAddress.of(options, options.get(DynamoDbOptions.TABLE));
@@ -30,13 +47,39 @@ class DynamoDbSourceSettings {
               + ", and DynamoDB's limit is "
               + Segments.MOST);
     }
+    StreamTable.Start start = start(options);
     return builder()
         .address(address)
         .declared(Schemas.declared(DynamoDbOptions.PLUGIN, options, address.bareName()))
         .pageSize(positive(options, DynamoDbSourceFactory.SCAN_ITEM_LIMIT))
         .segments(segments)
-        .consistent(options.get(DynamoDbSourceFactory.CONSISTENT_READ))
+        .consistent(
+            options.get(DynamoDbSourceFactory.CONSISTENT_READ)
+                || start == StreamTable.Start.SNAPSHOT)
+        .timeoutMillis(options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1))
+        .start(start)
         .build();
+  }
+
+  private static StreamTable.@Nullable Start start(JobOptions options) {
+    ReadMode mode = options.get(DynamoDbSourceFactory.READ_MODE);
+    if (mode == ReadMode.STREAM) {
+      return options.get(DynamoDbSourceFactory.START_MODE) == StartMode.LATEST
+          ? StreamTable.Start.LATEST
+          : StreamTable.Start.EARLIEST;
+    }
+    if (options.has(DynamoDbSourceFactory.START_MODE)) {
+      throw options.invalid("option start_mode needs read_mode = stream");
+    }
+    if (mode == ReadMode.SNAPSHOT) {
+      return null;
+    }
+    if (options.has(DynamoDbSourceFactory.CONSISTENT_READ)
+        && !options.get(DynamoDbSourceFactory.CONSISTENT_READ)) {
+      throw options.invalid(
+          "read_mode = snapshot_and_stream could miss a write with consistent_read = false; remove that option");
+    }
+    return StreamTable.Start.SNAPSHOT;
   }
 
   private static @Nullable Integer positive(JobOptions options, Option<Integer> option) {

@@ -8,7 +8,7 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.client.WireClient;
-import io.cloudconnectors.dynamodb.codec.AttributeReader;
+import io.cloudconnectors.dynamodb.codec.ItemReader;
 import java.io.IOException;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 final class ScanCursor implements Cursor {
   private final WireClient wire;
   private final ScanPlan scan;
-  private final AttributeReader.Members decoder;
+  private final ItemReader reader;
   private final Split split;
   private byte @Nullable [] nextPageAfter;
   private @Nullable ItemPage page;
 
-  ScanCursor(WireClient wire, ScanPlan scan, AttributeReader.Members decoder, Split split) {
+  ScanCursor(WireClient wire, ScanPlan scan, ItemReader reader, Split split) {
     this.wire = wire;
     this.scan = scan;
-    this.decoder = decoder;
+    this.reader = reader;
     this.split = split;
     this.nextPageAfter = split.position();
   }
@@ -55,7 +55,7 @@ final class ScanCursor implements Cursor {
 
   private SeaTunnelRow decode(ItemPage items) throws IOException {
     try {
-      return decoder.read(items.json());
+      return items.read(reader);
     } catch (BadValueException e) {
       throw ConnectorException.badRow("read " + scan.address(), items.itemKey(), e);
     }

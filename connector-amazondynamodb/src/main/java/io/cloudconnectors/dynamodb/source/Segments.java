@@ -17,6 +17,7 @@ class Segments implements Serializable {
   static final int MOST = 1_000_000;
   static final int PER_READER = 8;
 
+  private static final String NAME = "segment-";
   private static final long SMALLEST_BYTES = 1L << 20;
   private static final long LARGEST_BYTES = 2L << 30;
 
@@ -32,7 +33,7 @@ class Segments implements Serializable {
         .mapToObj(
             segment ->
                 Split.of(
-                    "segment-" + segment,
+                    NAME + segment,
                     ByteBuffer.allocate(2 * Integer.BYTES).putInt(segment).putInt(count).array()))
         .collect(Collectors.toList());
   }
@@ -46,6 +47,10 @@ class Segments implements Serializable {
       return parallelism * (int) Math.max(2, tableBytes / SMALLEST_BYTES / parallelism);
     }
     return (int) Math.min(MOST, busy * (1 + tableBytes / (busy * LARGEST_BYTES)));
+  }
+
+  static boolean includes(Split split) {
+    return split.name().startsWith(NAME);
   }
 
   static int segmentOf(Split split) {

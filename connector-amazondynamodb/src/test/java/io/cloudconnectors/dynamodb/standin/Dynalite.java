@@ -1,15 +1,24 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
-import lombok.Getter;
+import software.amazon.awssdk.http.ContentStreamProvider;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpRequest;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
 /** A dynalite process, which the build installs. It holds the data and checks most requests. */
 final class Dynalite implements AutoCloseable {
+  private final SdkHttpClient client = Apache5HttpClient.builder().maxConnections(512).build();
   private final Process process;
-  @Getter private final URI url;
+  private final URI url;
 
   Dynalite() {
     Path script =
@@ -31,8 +40,36 @@ final class Dynalite implements AutoCloseable {
     }
   }
 
+  Reply call(String operation, JsonNode request) throws IOException {
+    byte[] body = Reply.JSON.writeValueAsBytes(request);
+    SdkHttpRequest head =
+        SdkHttpRequest.builder()
+            .method(SdkHttpMethod.POST)
+            .uri(url.resolve("/"))
+            .putHeader("X-Amz-Target", "DynamoDB_20120810." + operation)
+            .putHeader("Content-Type", "application/x-amz-json-1.0")
+            .putHeader("Content-Length", Integer.toString(body.length))
+            // Dynalite wants a signature's form, and does not check its content.
+            .putHeader("X-Amz-Date", "20240101T000000Z")
+            .putHeader(
+                "Authorization", "AWS4-HMAC-SHA256 Credential=a, SignedHeaders=b, Signature=c")
+            .build();
+    HttpExecuteResponse response =
+        client
+            .prepareRequest(
+                HttpExecuteRequest.builder()
+                    .request(head)
+                    .contentStreamProvider(ContentStreamProvider.fromByteArrayUnsafe(body))
+                    .build())
+            .call();
+    try (InputStream in = response.responseBody().orElseThrow()) {
+      return new Reply(response.httpResponse().statusCode(), Reply.JSON.readTree(in));
+    }
+  }
+
   @Override
   public void close() {
+    client.close();
     process.destroy();
   }
 }

@@ -10,12 +10,16 @@ import io.cloudconnectors.core.standin.Gateway;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.core.standin.Traffic;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import lombok.Getter;
@@ -43,14 +47,16 @@ public final class DynamoDbStandIn implements StandIn {
 
   private final FaultInjector injector = new FaultInjector();
   private final Dynalite dynalite = new Dynalite();
-  private final FaultFront front = new FaultFront(dynalite.url(), injector);
+  private final Streams streams = new Streams(dynalite);
+  private final FaultFront front = new FaultFront(streams, injector);
+  private final FaultFront backDoor = new FaultFront(streams, new FaultInjector());
   private final Gateway gateway = new Gateway(front.port());
 
   /** Goes past the faults. */
   @Getter
   private final DynamoDbClient sdk =
       DynamoDbClient.builder()
-          .endpointOverride(dynalite.url())
+          .endpointOverride(URI.create("http://127.0.0.1:" + backDoor.port()))
           .region(Region.US_EAST_1)
           .credentialsProvider(
               StaticCredentialsProvider.create(
@@ -133,6 +139,24 @@ public final class DynamoDbStandIn implements StandIn {
             () ->
                 sdk.describeTable(request -> request.tableName(table)).table().tableStatus()
                     == TableStatus.ACTIVE);
+  }
+
+  @Override
+  public void enableStream(String table) {
+    enableStream(table, "NEW_AND_OLD_IMAGES", Duration.ZERO);
+  }
+
+  /** Gives the table a new stream, whose clock is behind by its age. */
+  public MockStream enableStream(String table, String viewType, Duration age) {
+    try {
+      return streams.enable(table, viewType, age);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public void reshard(String table, long seed) {
+    streams.of(table).reshard(new Random(seed));
   }
 
   @Override
@@ -233,6 +257,7 @@ public final class DynamoDbStandIn implements StandIn {
     gateway.close();
     front.close();
     sdk.close();
+    backDoor.close();
     dynalite.close();
   }
 }

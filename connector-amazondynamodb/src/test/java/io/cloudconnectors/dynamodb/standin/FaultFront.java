@@ -8,28 +8,20 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import io.cloudconnectors.core.standin.FaultInjector;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.zip.CRC32;
-import software.amazon.awssdk.http.ContentStreamProvider;
-import software.amazon.awssdk.http.HttpExecuteRequest;
-import software.amazon.awssdk.http.HttpExecuteResponse;
-import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpRequest;
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 
 /** Stands before dynalite, and adds what it lacks: faults, permissions, and some of the limits. */
 final class FaultFront implements AutoCloseable {
-  private static final Set<String> DATA_CALLS = Set.of("BatchWriteItem", "Scan");
+  private static final Set<String> DATA_CALLS =
+      Set.of("BatchWriteItem", "Scan", "Query", "GetShardIterator", "GetRecords");
   private static final int MAX_REQUEST_BYTES = 16 << 20;
   private static final int MAX_EXPRESSION_BYTES = 4096;
   private static final int MAX_DEPTH = 32;
@@ -40,15 +32,15 @@ final class FaultFront implements AutoCloseable {
     System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
   }
 
-  private final URI dynalite;
+  private final Streams service;
   private final FaultInjector injector;
-  private final SdkHttpClient client = Apache5HttpClient.builder().maxConnections(512).build();
+
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final HttpServer server;
   private volatile DynamoDbStandIn.Interceptor interceptor = DynamoDbStandIn.Interceptor.NONE;
 
-  FaultFront(URI dynalite, FaultInjector injector) {
-    this.dynalite = dynalite;
+  FaultFront(Streams service, FaultInjector injector) {
+    this.service = service;
     this.injector = injector;
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
@@ -102,7 +94,7 @@ final class FaultFront implements AutoCloseable {
               400,
               "AccessDeniedException",
               "User: tester is not authorized to perform: dynamodb:" + operation)
-          : forward(operation, request);
+          : service.call(operation, request);
     }
     try (FaultInjector.Call call = injector.begin()) {
       if (call.fate() == FaultInjector.Fate.THROTTLE) {
@@ -111,7 +103,8 @@ final class FaultFront implements AutoCloseable {
       if (call.fate() == FaultInjector.Fate.FAIL) {
         return Reply.error(500, "InternalServerError", "Internal server error");
       }
-      Reply reply = operation.equals("Scan") ? scan(request) : write(request, call);
+      Reply reply =
+          operation.equals("BatchWriteItem") ? write(request, call) : read(operation, request);
       call.delay();
       return call.fate() == FaultInjector.Fate.DROP_REPLY ? null : reply;
     }
@@ -124,13 +117,13 @@ final class FaultFront implements AutoCloseable {
         "The level of configured provisioned throughput for the table was exceeded");
   }
 
-  private Reply scan(ObjectNode request) throws IOException {
+  private Reply read(String operation, ObjectNode request) throws IOException {
     if (request.path("ProjectionExpression").asText().getBytes(UTF_8).length
         > MAX_EXPRESSION_BYTES) {
       return Reply.invalid(
           "Invalid ProjectionExpression: Expression size has exceeded the maximum allowed size");
     }
-    return forward("Scan", request);
+    return service.call(operation, request);
   }
 
   private Reply write(ObjectNode request, FaultInjector.Call call) throws IOException {
@@ -154,7 +147,7 @@ final class FaultFront implements AutoCloseable {
     if (applied.isEmpty()) {
       return throttled();
     }
-    Reply reply = forward("BatchWriteItem", request.set("RequestItems", applied));
+    Reply reply = service.call("BatchWriteItem", request.set("RequestItems", applied));
     if (reply.status() == 200) {
       ((ObjectNode) reply.body()).set("UnprocessedItems", unprocessed);
     }
@@ -172,37 +165,9 @@ final class FaultFront implements AutoCloseable {
     return deepest;
   }
 
-  private Reply forward(String operation, JsonNode request) throws IOException {
-    byte[] body = Reply.JSON.writeValueAsBytes(request);
-    SdkHttpRequest head =
-        SdkHttpRequest.builder()
-            .method(SdkHttpMethod.POST)
-            .uri(dynalite.resolve("/"))
-            .putHeader("X-Amz-Target", "DynamoDB_20120810." + operation)
-            .putHeader("Content-Type", "application/x-amz-json-1.0")
-            .putHeader("Content-Length", Integer.toString(body.length))
-            // Dynalite wants a signature's form, and does not check its content.
-            .putHeader("X-Amz-Date", "20240101T000000Z")
-            .putHeader(
-                "Authorization", "AWS4-HMAC-SHA256 Credential=a, SignedHeaders=b, Signature=c")
-            .build();
-    HttpExecuteResponse response =
-        client
-            .prepareRequest(
-                HttpExecuteRequest.builder()
-                    .request(head)
-                    .contentStreamProvider(ContentStreamProvider.fromByteArrayUnsafe(body))
-                    .build())
-            .call();
-    try (InputStream in = response.responseBody().orElseThrow()) {
-      return new Reply(response.httpResponse().statusCode(), Reply.JSON.readTree(in));
-    }
-  }
-
   @Override
   public void close() {
     server.stop(0);
     threads.shutdownNow();
-    client.close();
   }
 }

@@ -12,6 +12,11 @@ public interface Cursor extends AutoCloseable {
    */
   Run fetch() throws IOException;
 
+  /** Whether this cursor, and not a new one, goes on after its IOException. */
+  default boolean outlivesFailures() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

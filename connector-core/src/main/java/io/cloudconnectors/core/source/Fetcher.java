@@ -133,10 +133,13 @@ final class Fetcher implements AutoCloseable {
       if (cursor == null) {
         cursor = sessions.of(split.table()).cursor(split);
       }
+      Cursor open = cursor;
       try {
-        return cursor.fetch();
+        return open.fetch();
       } catch (IOException e) {
-        closeCursor();
+        if (!open.outlivesFailures()) {
+          closeCursor();
+        }
         throw e;
       }
     }

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.value;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
@@ -33,6 +34,30 @@ public final class Json {
   @FunctionalInterface
   public interface Content {
     void writeTo(JsonGenerator json) throws IOException;
+  }
+
+  /** A parser at the first token of the value that starts there. Its offsets count from there. */
+  public static JsonParser parserAt(byte[] bytes, int start) throws IOException {
+    JsonParser json = FACTORY.createParser(bytes, start, bytes.length - start);
+    json.nextToken();
+    return json;
+  }
+
+  /** Where the current token starts, for a parser of bytes. */
+  public static int offset(JsonParser json) {
+    return (int) json.currentTokenLocation().getByteOffset();
+  }
+
+  /** How many objects and arrays are open, counting one that the current token opens. */
+  public static int depth(JsonParser json) {
+    return json.getParsingContext().getNestingDepth();
+  }
+
+  /** Skips to the last token of the object or array that was opened at this {@link #depth}. */
+  public static void leave(JsonParser json, int depth) throws IOException {
+    while (depth(json) >= depth) {
+      json.nextToken();
+    }
   }
 
   public static String text(Content content) {

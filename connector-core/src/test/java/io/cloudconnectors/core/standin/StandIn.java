@@ -35,6 +35,9 @@ public interface StandIn extends AutoCloseable {
    */
   List<LedgerRow> ledger(String table);
 
+  /** Makes a table's later changes readable as a stream, in a service where that is a choice. */
+  default void enableStream(String table) {}
+
   /** The names of the tables that exist. */
   List<String> tables();
 

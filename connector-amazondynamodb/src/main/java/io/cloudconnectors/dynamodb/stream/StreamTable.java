@@ -1,0 +1,175 @@
+package io.cloudconnectors.dynamodb.stream;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.source.Schemas;
+import io.cloudconnectors.core.source.SourceSession;
+import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.dynamodb.client.StreamClient;
+import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.codec.ItemReader;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.common.constants.JobMode;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.dynamodb.model.StreamSpecification;
+import software.amazon.awssdk.services.dynamodb.model.StreamViewType;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
+
+/**
+ * The plan for following one table's changes, perhaps after a scan.
+ *
+ * <p>There is no gap: the scan is strongly consistent and starts after the origin, so it sees every
+ * change before that, and the stream gives every change from there on. No shard starts before all
+ * scanned rows are in a checkpoint, so a key's last row is its last change.
+ */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class StreamTable implements SourceTable {
+  private static final long serialVersionUID = 1L;
+
+  /** A shard gives one page per round trip, so many must be read at once. */
+  private static final int CONCURRENCY = 16;
+
+  /** Where the changes start, as a time before the job's own start. */
+  @RequiredArgsConstructor
+  public enum Start {
+    /** Not at the very oldest record, which would be trimmed under the reader's hands. */
+    EARLIEST(Origin.RETENTION.minusMinutes(15)),
+    LATEST(Duration.ZERO),
+    /** Early, since records' times are approximate. A change that the scan saw too does no harm. */
+    SNAPSHOT(Duration.ofMinutes(1));
+
+    @SuppressWarnings("ImmutableEnumChecker") // A Duration is immutable.
+    private final Duration lead;
+  }
+
+  private final ItemTable items;
+  @Getter private final CatalogTable produced;
+  private final List<String> keyNames;
+  private final boolean keysOnly;
+  private final Origin origin;
+  private final long timeoutMillis;
+
+  /** The table whose stream is read: its scan, and how its items become rows. */
+  public interface ItemTable extends SourceTable {
+    TableAddress address();
+
+    ItemReader reader();
+  }
+
+  /** Fails unless the table has a stream that is worth planning for. */
+  public static TableDescription requireStream(
+      TableAddress address, @Nullable TableDescription table) {
+    if (table == null) {
+      throw ConnectorException.invalidJob(
+          "Cannot find the stream of " + address + "; allow dynamodb:DescribeTable for this role");
+    }
+    StreamSpecification stream = table.streamSpecification();
+    if (stream == null || !Boolean.TRUE.equals(stream.streamEnabled())) {
+      throw ConnectorException.invalidJob(
+          address + " has no stream; enable one with the view type NEW_AND_OLD_IMAGES");
+    }
+    return table;
+  }
+
+  public static StreamTable plan(
+      ItemTable items,
+      TableControl control,
+      TableDescription table,
+      Start start,
+      long timeoutMillis) {
+    List<String> keys = TableControl.keyNames(table.keySchema());
+    List<String> fields = Arrays.asList(items.produced().getSeaTunnelRowType().getFieldNames());
+    if (!fields.containsAll(keys)) {
+      throw ConnectorException.invalidJob(
+          "The changes of " + items.name() + " need its key; add " + keys + " to the schema");
+    }
+    boolean keysOnly = keys.containsAll(fields);
+    StreamSpecification view = table.streamSpecification();
+    if (!keysOnly && view.streamViewType() != StreamViewType.NEW_AND_OLD_IMAGES) {
+      throw ConnectorException.invalidJob(
+          "The stream of "
+              + items.name()
+              + " has the view type "
+              + view.streamViewTypeAsString()
+              + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES");
+    }
+    Instant now =
+        new Patience("read the stream of " + items.name(), timeoutMillis)
+            .call(() -> timeWhenEnabled(control.stream(table.latestStreamArn())));
+    return new StreamTable(
+        items,
+        Schemas.keyedBy(items.produced(), keys),
+        keys,
+        keysOnly,
+        new Origin(table.latestStreamArn(), now.minus(start.lead), start == Start.SNAPSHOT),
+        timeoutMillis);
+  }
+
+  /** A stream that is still being enabled may not yet record what is written during the scan. */
+  private static Instant timeWhenEnabled(StreamClient stream) throws IOException {
+    String status = stream.describe(null).status();
+    if (!status.equals("ENABLED")) {
+      throw new IOException("the stream is " + status);
+    }
+    return stream.serviceTime();
+  }
+
+  @Override
+  public String name() {
+    return items.name();
+  }
+
+  @Override
+  public SourceTable in(JobMode mode) {
+    if (mode == JobMode.BATCH) {
+      throw ConnectorException.invalidJob(
+          "The stream of "
+              + name()
+              + " has no end; set job.mode = \"STREAMING\" in env, or read_mode = snapshot");
+    }
+    return this;
+  }
+
+  @Override
+  public boolean isBounded() {
+    return false;
+  }
+
+  @Override
+  public List<Split> splits(int parallelism) {
+    List<Split> splits = new ArrayList<>();
+    if (origin.afterSnapshot()) {
+      splits.addAll(items.splits(parallelism));
+    }
+    splits.add(
+        origin.split(origin.name(), splits.stream().map(Split::name).collect(Collectors.toList())));
+    return splits;
+  }
+
+  @Override
+  public int concurrency() {
+    return CONCURRENCY;
+  }
+
+  @Override
+  public SourceSession open() {
+    return new StreamSession(
+        items.address(),
+        new TableControl(items.address()),
+        items.open(),
+        new ChangeLayout(items.reader(), keyNames, keysOnly),
+        timeoutMillis);
+  }
+}

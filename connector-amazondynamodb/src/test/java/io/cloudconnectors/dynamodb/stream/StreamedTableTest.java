@@ -1,0 +1,76 @@
+package io.cloudconnectors.dynamodb.stream;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
+
+import io.cloudconnectors.core.contract.SourceRun;
+import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.dynamodb.DynamoDbTest;
+import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
+import io.cloudconnectors.dynamodb.standin.MockStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.seatunnel.common.constants.JobMode;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A test with a ledger table that has a stream. */
+abstract class StreamedTableTest extends DynamoDbTest {
+  static final String STREAM = "read_mode = stream";
+  static final String BOTH = "read_mode = snapshot_and_stream";
+  static final String IMAGES = "NEW_AND_OLD_IMAGES";
+
+  String table;
+  MockStream stream;
+
+  /** Old enough that its first shards opened before any job's origin. */
+  @BeforeEach
+  void createTable() {
+    table = newLedger();
+    stream = service.enableStream(table, IMAGES, Duration.ofHours(2));
+    stream.backdate(Duration.ZERO);
+  }
+
+  PipelineSource build(String options, JobMode mode) {
+    return SourceRun.build(
+        new DynamoDbSourceFactory(), Tables.with(service.sourceOptions(table), options), mode);
+  }
+
+  SourceRun start(String options, SourceRun.State state) throws Exception {
+    return new SourceRun(build(options, JobMode.STREAMING), 1, state);
+  }
+
+  void put(String id, int version) {
+    service.load(table, List.of(new LedgerRow(id, version, "x")));
+  }
+
+  void delete(String id) {
+    service.sdk().deleteItem(request -> request.tableName(table).key(Map.of("id", fromS(id))));
+  }
+
+  static List<String> next(SourceRun run, int rows) throws Exception {
+    run.pollUntil(() -> run.rows().size() >= rows);
+    return shown(run);
+  }
+
+  static List<String> shown(SourceRun run) {
+    return run.rows().stream()
+        .map(
+            row ->
+                row.getRowKind().shortString()
+                    + (row.getArity() > 1 ? row.getField(1) : row.getField(0)))
+        .toList();
+  }
+
+  static void assertFails(SourceRun run, String... parts) {
+    assertThatThrownBy(
+            () -> {
+              try (run) {
+                run.toEnd();
+              }
+            })
+        .hasMessageContainingAll(parts);
+  }
+}
