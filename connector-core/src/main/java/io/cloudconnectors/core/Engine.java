@@ -1,5 +1,7 @@
 package io.cloudconnectors.core;
 
+import java.util.OptionalInt;
+import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.table.type.ArrayType;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
 
@@ -27,6 +29,17 @@ public enum Engine {
       return (SeaTunnelDataType<?>) ArrayType.class.getMethod("getElementType").invoke(array);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("This SeaTunnel has no ArrayType.getElementType", e);
+    }
+  }
+
+  /** How many writers the sink has in all, replicas included. 2.3.4 does not say. */
+  public static OptionalInt writers(SinkWriter.Context context) {
+    try {
+      return OptionalInt.of(
+          (Integer)
+              SinkWriter.Context.class.getMethod("getNumberOfParallelSubtasks").invoke(context));
+    } catch (ReflectiveOperationException e) {
+      return OptionalInt.empty();
     }
   }
 

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.option;
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.RateLimit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -34,6 +35,8 @@ public final class JobOptions {
           "source_table_name",
           "result_table_name",
           "parallelism");
+
+  private static final double SLOWEST_RATE = 0.01;
 
   private final String plugin;
   private final Set<String> declared;
@@ -126,6 +129,24 @@ public final class JobOptions {
       throw invalid("option " + option.key() + " must be at least " + min + ", not " + value);
     }
     return value;
+  }
+
+  /** A limit on a rate; {@link RateLimit#NONE} if the job sets none. */
+  public double rate(Option<Double> option) {
+    Double rate = find(option);
+    if (rate != null && rate < SLOWEST_RATE) {
+      throw invalid(
+          "option " + option.key() + " must be at least " + SLOWEST_RATE + ", not " + rate);
+    }
+    return rate == null ? RateLimit.NONE : rate;
+  }
+
+  /** Refuses a job that sets both. */
+  public void requireAtMostOne(Option<?> one, Option<?> other) {
+    if (has(one) && has(other)) {
+      throw invalid(
+          "options " + one.key() + " and " + other.key() + " contradict each other; remove one");
+    }
   }
 
   /** Text in which spaces matter and "" is a value, such as a delimiter or a key. */

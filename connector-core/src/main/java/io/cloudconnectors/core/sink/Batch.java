@@ -21,6 +21,9 @@ public final class Batch {
   /** When the longest-waiting of these entries was first sent. */
   final long firstSentAt;
 
+  double estimatedUnits;
+  double consumedUnits;
+
   private final Outcome[] outcomes;
 
   Batch(@Nullable Object lane, List<Entry> entries, List<Chain> chains, Load load, long now) {
@@ -59,6 +62,31 @@ public final class Batch {
 
   public void reportAll(Outcome outcome) {
     Arrays.fill(outcomes, outcome);
+  }
+
+  /** What the request cost, if the service says. */
+  public void consumed(double units) {
+    consumedUnits = units;
+  }
+
+  /** The outcomes in sum. */
+  static final class Verdict {
+    final Load stored = new Load();
+    boolean throttled;
+    boolean faltered;
+  }
+
+  Verdict verdict() {
+    Verdict verdict = new Verdict();
+    for (int i = 0; i < outcomes.length; i++) {
+      Outcome.Kind kind = outcomes[i].kind();
+      if (kind == Outcome.Kind.STORED) {
+        verdict.stored.add(entries.get(i));
+      }
+      verdict.throttled |= kind == Outcome.Kind.THROTTLED;
+      verdict.faltered |= kind == Outcome.Kind.RETRY || kind == Outcome.Kind.POSTPONED;
+    }
+    return verdict;
   }
 
   Outcome outcome(int index) {

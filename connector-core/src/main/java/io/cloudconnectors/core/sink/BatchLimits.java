@@ -8,7 +8,7 @@ import lombok.Value;
  * is the encoder that refuses what the service cannot take.
  */
 @Value
-@Builder
+@Builder(toBuilder = true)
 public class BatchLimits {
   int entries;
   int bytes;

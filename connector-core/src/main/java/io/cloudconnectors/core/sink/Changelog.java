@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.ConnectorException;
 import java.util.Objects;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
@@ -40,7 +41,7 @@ public final class Changelog implements Encoder {
   public void encode(SeaTunnelRow row, Consumer<Entry> out) {
     RowKind kind = row.getRowKind();
     if (kind == RowKind.INSERT || kind == RowKind.UPDATE_AFTER) {
-      Entry upsert = changes.upsert(row);
+      Entry upsert = upsert(row);
       if (before != null
           && kind == RowKind.UPDATE_AFTER
           && Objects.equals(before.key(), upsert.key())) {
@@ -53,9 +54,30 @@ public final class Changelog implements Encoder {
       Entry delete = changes.delete(row);
       if (kind == RowKind.UPDATE_BEFORE) {
         before = delete;
+        before.row = row;
       } else {
         out.accept(delete);
       }
+    }
+  }
+
+  /** If the job goes on past a bad UPDATE_AFTER, the row that it was to update stays. */
+  private Entry upsert(SeaTunnelRow row) {
+    try {
+      return changes.upsert(row);
+    } catch (ConnectorException e) {
+      if (before != null && row.getRowKind() == RowKind.UPDATE_AFTER && hasKey(row, before.key())) {
+        before = null;
+      }
+      throw e;
+    }
+  }
+
+  private boolean hasKey(SeaTunnelRow row, @Nullable Object key) {
+    try {
+      return Objects.equals(changes.delete(row).key(), key);
+    } catch (ConnectorException noValidKey) {
+      return false;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink;
 
 import lombok.Getter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
 /** One change, encoded once into the bytes that the service takes. A connector may subclass it. */
@@ -16,7 +17,7 @@ public class Entry {
 
   @Getter private final byte[] bytes;
 
-  /** What the entry counts against {@link BatchLimits#mutations}. */
+  /** What the entry counts against {@link BatchLimits#mutations}, and its likely cost in units. */
   @Getter private final int mutations;
 
   /** Whether it leaves no trace of earlier entries of its key, so that those need not be sent. */
@@ -24,6 +25,10 @@ public class Entry {
 
   /** The next unsent entry of the same key. */
   @Nullable Entry next;
+
+  // The row that it came from, kept only if it may become a dead letter.
+  @Nullable SeaTunnelRow row;
+  @Nullable RowLetters letters;
 
   public Entry(@Nullable Object key, byte[] bytes, int mutations, boolean supersedes) {
     this.key = key;

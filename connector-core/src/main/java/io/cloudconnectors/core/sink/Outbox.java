@@ -12,6 +12,7 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,7 @@ final class Outbox {
   private final long timeout;
   private final Window window;
   private final Pacer pacer = new Pacer();
+  private final Quota quota;
 
   private final Map<Object, Chain> chains = new HashMap<>();
   private final Map<@Nullable Object, Lane> lanes = new LinkedHashMap<>();
@@ -44,10 +46,11 @@ final class Outbox {
 
   private String lastProblem = "no reply came";
 
-  Outbox(String table, Sender sender, SinkSettings settings) {
+  Outbox(String table, Sender sender, SinkSettings settings, Quota quota) {
     this.table = table;
     this.sender = sender;
-    this.limits = sender.limits();
+    this.quota = quota;
+    this.limits = quota.narrow(sender.limits());
     this.retries = sender.retries();
     this.settings = settings;
     this.flushInterval = TimeUnit.MILLISECONDS.toNanos(settings.flushIntervalMillis());
@@ -73,7 +76,7 @@ final class Outbox {
     if (chain.first == null) {
       chain.dueAt = now + flushInterval;
     }
-    while (entry.supersedes() && chain.first != null) {
+    while (supersedes(entry) && chain.first != null) {
       Entry outdated = chain.removeFirst();
       held.remove(outdated);
       if (chain.lane != null) {
@@ -91,6 +94,28 @@ final class Outbox {
     return lane != null && (lane.load.entries == 1 || (hasRoom() && lane.load.fills(1, limits)));
   }
 
+  /** An entry that may yet become a dead letter must not take a good one with it. */
+  private boolean supersedes(Entry entry) {
+    return entry.supersedes() && !settings.badRows().records();
+  }
+
+  private long nextSendAt() {
+    return Math.max(pacer.nextSendAt(), quota.readyAt());
+  }
+
+  /** What holds the table's rows up, for the progress line; empty if nothing does. */
+  String obstacle(long now) {
+    if (!backingOff.isEmpty()) {
+      return "waiting to retry on " + table + ": " + lastProblem;
+    }
+    if (!isFull()) {
+      return "";
+    }
+    return quota.readyAt() > now
+        ? "held to the job's rate limit on " + table
+        : "waiting for " + table;
+  }
+
   private void enqueue(Chain chain) {
     lanes.computeIfAbsent(sender.lane(Objects.requireNonNull(chain.first)), Lane::new).add(chain);
   }
@@ -104,7 +129,7 @@ final class Outbox {
     while (!backingOff.isEmpty() && backingOff.element().dueAt <= now) {
       enqueue(backingOff.remove());
     }
-    if (!hasRoom() || now < pacer.nextSendAt()) {
+    if (!hasRoom() || now < nextSendAt()) {
       return null;
     }
     Lane lane = readyLane(now);
@@ -119,6 +144,7 @@ final class Outbox {
     }
     inFlight.add(batch);
     pacer.sent(batch.bytes(), now);
+    quota.sent(batch);
     return batch;
   }
 
@@ -141,7 +167,7 @@ final class Outbox {
     if (hasRoom()) {
       for (Lane lane : lanes.values()) {
         long ripeAt = waiters > 0 || lane.load.fills(1, limits) ? Long.MIN_VALUE : lane.dueAt;
-        wakeAt = Math.min(wakeAt, Math.max(ripeAt, pacer.nextSendAt()));
+        wakeAt = Math.min(wakeAt, Math.max(ripeAt, nextSendAt()));
       }
     }
     return wakeAt;
@@ -158,24 +184,21 @@ final class Outbox {
     }
   }
 
-  /** Acts on a reply. Fails if an entry can no longer be stored. */
-  void settle(Batch batch, long now) {
+  /**
+   * Acts on a reply. Fails if an entry has run out of retries or time.
+   *
+   * @param rejected takes the entries that the service will never store
+   */
+  void settle(Batch batch, long now, Consumer<Rejection> rejected) {
     int size = batch.entries().size();
-    long storedBytes = 0;
-    boolean throttled = false;
-    boolean faltered = false;
-    for (int i = 0; i < size; i++) {
-      Outcome.Kind kind = batch.outcome(i).kind();
-      storedBytes += kind == Outcome.Kind.STORED ? batch.entries().get(i).bytes().length : 0;
-      throttled |= kind == Outcome.Kind.THROTTLED;
-      faltered |= kind == Outcome.Kind.RETRY || kind == Outcome.Kind.POSTPONED;
-    }
-    if (throttled || faltered) {
+    Batch.Verdict verdict = batch.verdict();
+    if (verdict.throttled || verdict.faltered) {
       window.faltered(batch.sentAt, now);
     } else {
       window.keptUp(inFlight.size());
     }
-    pacer.answered(storedBytes, throttled, now);
+    pacer.answered(verdict.stored.bytes, verdict.throttled, now);
+    quota.answered(batch, now);
     inFlight.remove(batch);
 
     // Entries that failed together come back together, and so share a request again.
@@ -192,8 +215,20 @@ final class Outbox {
       }
       if (failed == end) {
         release(chain);
+      } else if (suspects(batch, failed, end - start) == 1) {
+        Entry entry = batch.entries().get(failed);
+        held.remove(entry);
+        chain.startAfresh();
+        release(chain);
+        rejected.accept(
+            new Rejection(
+                entry,
+                ConnectorException.badRow(
+                    cannotWrite(entry)
+                        + "the service rejected the row: "
+                        + batch.outcome(failed).reason())));
       } else {
-        judge(batch, failed, end - start, storedBytes > 0, now);
+        judge(batch, failed, end - start, verdict.stored.entries > 0, now);
         takeBack(chain, batch.entries().subList(failed, end));
         long wait =
             chain.attempts == 0
@@ -216,19 +251,26 @@ final class Outbox {
     }
   }
 
+  /**
+   * Among how many entries the one is that the service rejected; 0 if it rejected none. A service
+   * that takes a run as one change cannot say which part of it was at fault.
+   */
+  private static int suspects(Batch batch, int index, int runLength) {
+    Outcome.Kind kind = batch.outcome(index).kind();
+    if (kind == Outcome.Kind.SUSPECT) {
+      return batch.entries().size();
+    }
+    return kind == Outcome.Kind.REJECTED ? runLength : 0;
+  }
+
   /** Books a failed attempt on the entry's chain, or gives up. */
   private void judge(Batch batch, int index, int runLength, boolean partlyStored, long now) {
     Entry entry = batch.entries().get(index);
     Chain chain = batch.chains.get(index);
     Outcome outcome = batch.outcome(index);
     lastProblem = outcome.reason();
-    if (outcome.kind() == Outcome.Kind.REJECTED || outcome.kind() == Outcome.Kind.SUSPECT) {
-      // A service that takes a run as one change cannot say which part of it was at fault.
-      int suspects = outcome.kind() == Outcome.Kind.REJECTED ? runLength : batch.entries().size();
-      if (suspects == 1) {
-        throw ConnectorException.badRow(
-            cannotWrite(entry) + "the service rejected the row: " + outcome.reason());
-      }
+    int suspects = suspects(batch, index, runLength);
+    if (suspects > 0) {
       chain.startAfresh();
       chain.largestBatch = suspects / 2;
       return;
@@ -257,7 +299,7 @@ final class Outbox {
    * the key's last change is also the last that the service sees.
    */
   private void takeBack(Chain chain, List<Entry> unstored) {
-    if (chain.first != null && chain.first.supersedes()) {
+    if (chain.first != null && supersedes(chain.first)) {
       unstored.forEach(held::remove);
       return;
     }

@@ -2,7 +2,10 @@ package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Engine;
+import io.cloudconnectors.core.RateLimit;
+import io.cloudconnectors.core.report.Meters;
 import java.util.Optional;
+import java.util.OptionalInt;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -21,6 +24,8 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
   private static final long serialVersionUID = 1L;
 
   private final String plugin;
+
+  @Getter(AccessLevel.PACKAGE)
   private final Upstream upstream;
 
   @Getter(AccessLevel.PACKAGE)
@@ -59,7 +64,53 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
   }
 
   private void checkRowsFit() {
-    new PipelineWriter(this).close();
+    SinkSession session = table.open();
+    try {
+      replicas(session);
+      if (isLimited(session)
+          && !Engine.joinsSinksOfSeveralTables()
+          && settings.parallelism() == null) {
+        throw unknownParallelism();
+      }
+    } finally {
+      session.release().run();
+    }
+  }
+
+  WritePipeline pipeline(SinkWriter.Context context) {
+    Meters meters = new Meters("CloudSink", context.getMetricsContext());
+    return new WritePipeline(
+        settings, new WriteReport(plugin + " sink", settings.badRows(), meters), System::nanoTime);
+  }
+
+  /** Tasks cannot talk to each other, so each gets an equal share of the job's rates. */
+  Quota quota(SinkSession session, SinkWriter.Context context) {
+    if (!isLimited(session)) {
+      return Quota.unlimited();
+    }
+    OptionalInt writers = Engine.writers(context);
+    Integer declared = settings.parallelism();
+    int tasks;
+    if (writers.isPresent()) {
+      tasks = Math.max(1, writers.getAsInt() / settings.replicas());
+    } else if (declared != null && context.getIndexOfSubtask() < declared) {
+      tasks = declared;
+    } else {
+      throw unknownParallelism();
+    }
+    return new Quota(
+        settings.maxRowsPerSecond() / tasks, session.sender().unitsPerSecond() / tasks);
+  }
+
+  private boolean isLimited(SinkSession session) {
+    return Math.min(settings.maxRowsPerSecond(), session.sender().unitsPerSecond())
+        < RateLimit.NONE;
+  }
+
+  private ConnectorException unknownParallelism() {
+    return ConnectorException.invalidJob(
+        plugin
+            + " sink: this SeaTunnel does not tell a sink among how many tasks to share a rate limit; set parallelism in the sink's block to that of the job");
   }
 
   Replicas replicas(SinkSession session) {
@@ -68,7 +119,7 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
 
   @Override
   public SinkWriter<SeaTunnelRow, Void, Void> createWriter(SinkWriter.Context context) {
-    return new PipelineWriter(this);
+    return new PipelineWriter(this, context);
   }
 
   /** Lets the engine run the sinks of many tables in one task. */

@@ -9,6 +9,7 @@ import org.apache.seatunnel.api.sink.MultiTableResourceManager;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The engine's view of one table's way into the {@link WritePipeline}.
@@ -20,27 +21,41 @@ final class PipelineWriter
     implements SinkWriter<SeaTunnelRow, Void, Void>, SupportMultiTableSinkWriter<WritePipeline> {
   private final PipelineSink sink;
   private final SinkSession session;
+  private final SinkWriter.Context context;
   private final Replicas replicas;
+  private final Quota quota;
+
+  /** Null if a bad row fails the job. */
+  private final @Nullable RowLetters letters;
+
   private WritePipeline pipeline;
-  private Consumer<Entry> out;
+  private Outbox outbox;
+  private final Consumer<Entry> out = this::accept;
+  private @Nullable SeaTunnelRow current;
   private boolean closed;
 
-  PipelineWriter(PipelineSink sink) {
+  PipelineWriter(PipelineSink sink, SinkWriter.Context context) {
     this.sink = sink;
+    this.context = context;
+    this.letters = sink.settings().badRows().records() ? new RowLetters(sink.upstream()) : null;
     this.session = sink.table().open();
     try {
       this.replicas = sink.replicas(session);
+      this.quota = sink.quota(session, context);
+      this.pipeline = sink.pipeline(context);
     } catch (RuntimeException e) {
       session.release().run();
       throw e;
     }
-    this.pipeline = new WritePipeline(sink.settings(), System::nanoTime);
-    this.out = join(pipeline);
+    this.outbox = pipeline.join(sink.table().name(), session.sender(), quota);
   }
 
-  private Consumer<Entry> join(WritePipeline joined) {
-    Outbox outbox = joined.join(sink.table().name(), session.sender());
-    return entry -> joined.write(outbox, entry);
+  private void accept(Entry entry) {
+    if (letters != null) {
+      entry.letters = letters;
+      entry.row = entry.row == null ? current : entry.row;
+    }
+    pipeline.write(outbox, entry);
   }
 
   /** The engine asks one writer of a task for the pipeline that all of them are to share. */
@@ -61,7 +76,7 @@ final class PipelineWriter
       MultiTableResourceManager<WritePipeline> resources, int queue) {
     WritePipeline own = pipeline;
     pipeline = resources.getSharedResource().orElse(own);
-    out = join(pipeline);
+    outbox = pipeline.join(sink.table().name(), session.sender(), quota);
     own.leave(() -> {});
   }
 
@@ -78,16 +93,30 @@ final class PipelineWriter
         writeLate(row);
       } else {
         replicas.check(row);
-        session.encoder().encode(row, out);
+        encode(row);
       }
     } catch (Throwable e) {
       throw pipeline.fail(ConnectorException.from("write to " + sink.table().name(), e));
     }
   }
 
+  private void encode(SeaTunnelRow row) {
+    current = row;
+    try {
+      session.encoder().encode(row, out);
+    } catch (ConnectorException e) {
+      // The pipeline's own failure may have passed through the encoder, and is not this row's.
+      pipeline.check();
+      if (letters == null) {
+        throw e;
+      }
+      pipeline.report().deadLetters().add(e, letters.of(row));
+    }
+  }
+
   /** Zeta's multi-table writer can deliver a row that it had already dequeued when it closed us. */
   private void writeLate(SeaTunnelRow row) {
-    PipelineWriter late = new PipelineWriter(sink);
+    PipelineWriter late = new PipelineWriter(sink, context);
     try {
       late.write(row);
     } finally {

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.RateLimit;
 import org.jspecify.annotations.Nullable;
 
 /** A connector's write call to one table. Many threads send at once. */
@@ -7,6 +8,11 @@ public interface Sender {
   BatchLimits limits();
 
   RetryPolicy retries();
+
+  /** The most of the service's units that the whole job may use in a second on this table. */
+  default double unitsPerSecond() {
+    return RateLimit.NONE;
+  }
 
   /**
    * Where the entry must go, such as a shard: a batch holds one lane. This is asked again before

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -44,6 +45,15 @@ public final class SinkOptions {
           .defaultValue(SinkSettings.DataMode.APPEND_DATA)
           .withDescription("What to do about the table's rows at start.");
 
+  public static final Option<Double> MAX_ROWS_PER_SECOND =
+      Options.key("max_rows_per_second")
+          .doubleType()
+          .noDefaultValue()
+          .withDescription("The most rows that the whole job sends to each table in a second.");
+
+  /** The engine's own option. */
+  static final Option<Integer> PARALLELISM = Options.key("parallelism").intType().noDefaultValue();
+
   static final List<Option<?>> ALL =
       Collections.unmodifiableList(
           Arrays.asList(
@@ -53,7 +63,11 @@ public final class SinkOptions {
               WRITE_TIMEOUT_MS,
               MULTI_TABLE_SINK_REPLICA,
               SCHEMA_SAVE_MODE,
-              DATA_SAVE_MODE));
+              DATA_SAVE_MODE,
+              MAX_ROWS_PER_SECOND,
+              BadRowPolicy.ON_BAD_ROW,
+              BadRowPolicy.DEAD_LETTER_PATH,
+              BadRowPolicy.MAX_BAD_ROWS));
 
   private SinkOptions() {}
 }

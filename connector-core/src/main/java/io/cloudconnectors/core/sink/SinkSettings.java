@@ -1,10 +1,12 @@
 package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.report.BadRowPolicy;
 import java.io.Serializable;
 import java.util.concurrent.TimeUnit;
 import lombok.Builder;
 import lombok.Value;
+import org.jspecify.annotations.Nullable;
 
 /** The values of {@link SinkOptions}. */
 @Value
@@ -37,6 +39,11 @@ public class SinkSettings implements Serializable {
   int replicas;
   SchemaMode schemaMode;
   DataMode dataMode;
+  double maxRowsPerSecond;
+  BadRowPolicy badRows;
+
+  /** As the sink's block gives it, for engines that do not tell a writer. */
+  @Nullable Integer parallelism;
 
   public static SinkSettings from(JobOptions options) {
     return builder()
@@ -48,6 +55,9 @@ public class SinkSettings implements Serializable {
         .replicas(options.atLeast(SinkOptions.MULTI_TABLE_SINK_REPLICA, 1))
         .schemaMode(options.get(SinkOptions.SCHEMA_SAVE_MODE))
         .dataMode(options.get(SinkOptions.DATA_SAVE_MODE))
+        .maxRowsPerSecond(options.rate(SinkOptions.MAX_ROWS_PER_SECOND))
+        .badRows(BadRowPolicy.from(options))
+        .parallelism(options.find(SinkOptions.PARALLELISM))
         .build();
   }
 }

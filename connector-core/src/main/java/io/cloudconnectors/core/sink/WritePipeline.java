@@ -16,6 +16,7 @@ import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
+import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class WritePipeline {
 
   private final SinkSettings settings;
   private final LongSupplier clock;
+  @Getter private final WriteReport report;
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0,
@@ -52,18 +54,19 @@ final class WritePipeline {
   private volatile @Nullable ConnectorException failure;
 
   /** The clock gives nanoseconds. */
-  WritePipeline(SinkSettings settings, LongSupplier clock) {
+  WritePipeline(SinkSettings settings, WriteReport report, LongSupplier clock) {
+    this.report = report;
     this.settings = settings;
     long origin = clock.getAsLong();
     this.clock = () -> clock.getAsLong() - origin;
   }
 
   /** Writers of one table share its outbox, and with it the order of each key. */
-  Outbox join(String table, Sender sender) {
+  Outbox join(String table, Sender sender, Quota quota) {
     lock.lock();
     try {
       users++;
-      return outboxes.computeIfAbsent(table, name -> new Outbox(name, sender, settings));
+      return outboxes.computeIfAbsent(table, name -> new Outbox(name, sender, settings, quota));
     } finally {
       lock.unlock();
     }
@@ -85,6 +88,7 @@ final class WritePipeline {
       lock.unlock();
     }
     releases.forEach(Runnable::run);
+    report.close();
   }
 
   /** Blocks while the table's backlog or the memory budget is full. */
@@ -118,7 +122,7 @@ final class WritePipeline {
         || (heapBytes + entry.bytes().length <= settings.maxBufferedBytes() && !outbox.isFull());
   }
 
-  /** Returns when everything written so far is stored. */
+  /** Returns when everything written so far is stored, or on disk as a dead letter. */
   void drain() {
     lock.lock();
     try {
@@ -126,6 +130,11 @@ final class WritePipeline {
       await(() -> heapBytes == 0, outboxes.values());
     } finally {
       lock.unlock();
+    }
+    try {
+      report.flush();
+    } catch (ConnectorException e) {
+      throw fail(e);
     }
   }
 
@@ -197,6 +206,7 @@ final class WritePipeline {
     try {
       for (Batch batch = first; batch != null; batch = settle(outbox, batch)) {
         outbox.sender().send(batch);
+        report.answered(batch);
       }
     } catch (Throwable e) {
       fail(ConnectorException.from("write to " + outbox.table(), e));
@@ -209,7 +219,7 @@ final class WritePipeline {
       long now = clock.getAsLong();
       boolean othersMayWait = inFlight-- == settings.maxInFlightRequests() && outboxes.size() > 1;
       long before = outbox.heapBytes();
-      outbox.settle(batch, now);
+      outbox.settle(batch, now, report::rejected);
       heapBytes += outbox.heapBytes() - before;
       progress.signalAll();
       if (othersMayWait) {
@@ -232,21 +242,45 @@ final class WritePipeline {
 
   /** Sends what has become due, and notices requests that never come back. */
   private void keepTime() {
-    lock.lock();
     try {
-      while (failure == null && users > 0) {
-        long now = clock.getAsLong();
-        alarmAt = now + TICK;
-        for (Outbox outbox : outboxes.values()) {
-          outbox.checkDeadlines(now);
-          dispatch(outbox, now);
-        }
-        alarm.awaitNanos(alarmAt - now);
+      while (failure == null) {
+        report.tick(clock.getAsLong(), this::obstacle);
+        dispatchAndSleep();
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     } catch (Throwable e) {
       fail(ConnectorException.from("write", e));
+    }
+  }
+
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
+private void dispatchAndSleep() throws InterruptedException {
+    lock.lock();
+    try {
+      long now = clock.getAsLong();
+      alarmAt = now + TICK;
+      for (Outbox outbox : outboxes.values()) {
+        outbox.checkDeadlines(now);
+        dispatch(outbox, now);
+      }
+      alarm.awaitNanos(alarmAt - now);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private String obstacle() {
+    lock.lock();
+    try {
+      return outboxes.values().stream()
+          .map(outbox -> outbox.obstacle(clock.getAsLong()))
+          .filter(obstacle -> !obstacle.isEmpty())
+          .findFirst()
+          .orElse(
+              heapBytes > settings.maxBufferedBytes() / 2
+                  ? "waiting for the service"
+                  : "waiting for upstream");
     } finally {
       lock.unlock();
     }

@@ -4,6 +4,7 @@ import io.cloudconnectors.core.Backoff;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Daemons;
 import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.report.Meters;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,7 @@ final class Fetcher implements AutoCloseable {
 
   private final Sessions sessions;
   private final long timeoutMillis;
+  private final Meters meters;
   private final ScheduledExecutorService threads;
   private final Set<Patience> underWay = ConcurrentHashMap.newKeySet();
 
@@ -44,7 +46,8 @@ final class Fetcher implements AutoCloseable {
     Run run;
   }
 
-  Fetcher(Map<String, SourceTable> tables, long timeoutMillis) {
+  Fetcher(Map<String, SourceTable> tables, long timeoutMillis, Meters meters) {
+    this.meters = meters;
     this.sessions = new Sessions(tables);
     this.timeoutMillis = timeoutMillis;
     int concurrency = tables.values().stream().mapToInt(SourceTable::concurrency).max().orElse(1);
@@ -137,6 +140,8 @@ final class Fetcher implements AutoCloseable {
       try {
         return open.fetch();
       } catch (IOException e) {
+        meters.add(Meters.Meter.REQUESTS, 1);
+        meters.add(e instanceof Throttled ? Meters.Meter.THROTTLES : Meters.Meter.RETRIES, 1);
         if (!open.outlivesFailures()) {
           closeCursor();
         }
@@ -145,6 +150,9 @@ final class Fetcher implements AutoCloseable {
     }
 
     private void accept(Run run) throws InterruptedException {
+      meters.add(Meters.Meter.REQUESTS, run.requests);
+      meters.add(Meters.Meter.BYTES, (double) run.wireBytes);
+      meters.add(Meters.Meter.CONSUMED_CAPACITY, run.consumedUnits);
       for (SeaTunnelRow row : run.rows()) {
         row.setTableId(split.table());
         idleTurns = 0;
@@ -152,7 +160,10 @@ final class Fetcher implements AutoCloseable {
       if (run.position() != null) {
         split = split.withPosition(run.position());
       }
-      if (run.position() != null || run.next() == Run.Next.END) {
+      // The first idle turn is passed on too: it says that the split no longer lags.
+      if (run.position() != null
+          || run.next() == Run.Next.END
+          || (run.next() == Run.Next.IDLE && idleTurns <= 1)) {
         room.acquire(permits(run));
         queue.add(new Fetched(id, run));
       } else if (Thread.interrupted()) {

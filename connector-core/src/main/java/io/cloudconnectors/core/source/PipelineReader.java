@@ -28,6 +28,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
 
   private final SourceReader.Context context;
   private final Fetcher fetcher;
+  private final ReadReport report;
   private final Commits commits;
   private final boolean bounded;
 
@@ -54,16 +55,19 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
         requestedAt = System.nanoTime();
         context.sendSplitRequest();
       }
+      report.tick(this::splitsLeft);
       long deadline = System.nanoTime() + POLL_WAIT;
       while (!isDone()) {
         long left = deadline - System.nanoTime();
         Fetcher.Fetched fetched = left > 0 ? fetcher.poll(left) : null;
+        report.waited(left - (deadline - System.nanoTime()));
         if (fetched == null || emit(fetched, output)) {
           return;
         }
       }
       if (!endSignalled) {
         endSignalled = true;
+        report.flush();
         context.signalNoMoreElement();
       }
     } catch (RuntimeException e) {
@@ -75,8 +79,11 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   /** Returns whether there were rows. */
   private boolean emit(Fetcher.Fetched fetched, Collector<SeaTunnelRow> output) {
     Run run = fetched.run();
+    Split split = unfinished(fetched.splitId());
+    long start = System.nanoTime();
     synchronized (output.getCheckpointLock()) {
       try {
+        report.recordBadRecords(split, run);
         run.rows().forEach(output::collect);
       } catch (RuntimeException e) {
         // Before the lock is released, so that no checkpoint holds half a run.
@@ -85,11 +92,20 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
       }
       advance(fetched.splitId(), run);
     }
+    report.emitted(split, run, System.nanoTime() - start);
     return !run.rows().isEmpty();
   }
 
+  private synchronized Split unfinished(String id) {
+    return Objects.requireNonNull(unfinished.get(id));
+  }
+
+  private synchronized int splitsLeft() {
+    return unfinished.size();
+  }
+
   private synchronized void advance(String id, Run run) {
-    Split split = Objects.requireNonNull(unfinished.get(id));
+    Split split = unfinished(id);
     if (run.position() != null) {
       split = split.withPosition(run.position());
       unfinished.put(id, split);
@@ -141,6 +157,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   @Override
   public synchronized List<Split> snapshotState(long checkpointId) {
     check();
+    report.flush();
     commits.snapshot(checkpointId);
     List<Split> state = new ArrayList<>(unfinished.values());
     state.addAll(finished.snapshot(checkpointId));
@@ -164,6 +181,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   public void close() {
     fetcher.close();
     commits.close();
+    report.close();
     check();
   }
 

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.source;
 
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Engine;
+import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -32,6 +33,7 @@ public final class PipelineSource
   private final Map<String, SourceTable> tables;
 
   private final long readTimeoutMillis;
+  private final BadRowPolicy badRows;
 
   @Override
   public String getPluginName() {
@@ -64,9 +66,11 @@ public final class PipelineSource
 
   @Override
   public SourceReader<SeaTunnelRow, Split> createReader(SourceReader.Context context) {
+    ReadReport report = new ReadReport(plugin, badRows, context.getMetricsContext());
     return new PipelineReader(
         context,
-        new Fetcher(tables, readTimeoutMillis),
+        new Fetcher(tables, readTimeoutMillis, report.meters()),
+        report,
         new Commits(tables, readTimeoutMillis),
         isBounded());
   }

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.source;
 import io.cloudconnectors.core.Engine;
 import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.report.BadRowPolicy;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,6 +79,9 @@ public abstract class PipelineSourceFactory implements TableSourceFactory {
       }
     }
     return new PipelineSource(
-        factoryIdentifier(), tables, options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1));
+        factoryIdentifier(),
+        tables,
+        options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1),
+        BadRowPolicy.from(options));
   }
 }

@@ -1,5 +1,7 @@
 package io.cloudconnectors.core.source;
 
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import lombok.Getter;
@@ -34,10 +36,43 @@ public final class Run {
   /** An estimate of what the decoded rows take. */
   @Getter private long heapBytes = 64;
 
+  final List<BadRecord> badRecords = new ArrayList<>();
+  long wireBytes;
+  int requests;
+  double consumedUnits;
+  long lagMillis;
+
   /** Adds a row that took about so many bytes on the wire. */
-  public void add(SeaTunnelRow row, long wireBytes) {
+  public void add(SeaTunnelRow row, long bytes) {
     rows.add(row);
-    heapBytes += 64 + 24L * row.getArity() + 2 * wireBytes;
+    wireBytes += bytes;
+    heapBytes += 64 + 24L * row.getArity() + 2 * bytes;
+  }
+
+  /**
+   * Takes the place of a row that cannot be converted; the job decides whether that fails it.
+   *
+   * @param record writes the whole record, as the service holds it, as one JSON value
+   */
+  public void reject(ConnectorException badRow, Json.Content record) {
+    String json = Json.text(record);
+    badRecords.add(new BadRecord(badRow, json));
+    heapBytes += 4096 + 2L * json.length();
+  }
+
+  /** Counts a request that was made for this run. */
+  public void requested() {
+    requests++;
+  }
+
+  /** Counts what a request cost, if the service says. */
+  public void consumed(double units) {
+    consumedUnits += units;
+  }
+
+  /** Says how long ago a stream's last record in this run was written. */
+  public void lagging(long millis) {
+    lagMillis = Math.max(0, millis);
   }
 
   public boolean isFull() {
@@ -51,7 +86,7 @@ public final class Run {
    *     the split has ended
    */
   public Run end(byte @Nullable [] after, Next then) {
-    if (after == null && !rows.isEmpty() && then != Next.END) {
+    if (after == null && !(rows.isEmpty() && badRecords.isEmpty()) && then != Next.END) {
       throw new IllegalArgumentException("Rows without a position would be read twice");
     }
     this.position = after;

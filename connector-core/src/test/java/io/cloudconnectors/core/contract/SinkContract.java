@@ -9,9 +9,11 @@ import io.cloudconnectors.core.sink.PipelineSinkFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +24,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -200,6 +203,68 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
         .hasMessageContainingAll("payload", "surrogate");
     assertThatThrownBy(run::checkpoint).hasMessageContaining("surrogate");
     assertThatThrownBy(run::close).hasMessageContaining("surrogate");
+  }
+
+  @Test
+  void deadLettersHoldTheBadRowsWholeAndCostNoGoodOne(@TempDir Path directory) throws Exception {
+    String table = newLedger();
+    List<LedgerRow> good = Tables.ledgerRows(20);
+    try (SinkRun run = open(table, Letters.options(directory))) {
+      service.inject(Faults.NONE.withPoisonId("poison").withErrorRate(0.1).withSeed(3));
+      run.write(new LedgerRow("half", 1, "漢\uD800"));
+      for (LedgerRow row : good) {
+        run.write(row);
+        if (row.version() == 7) {
+          run.write(new LedgerRow("poison", 2, "x"));
+        }
+      }
+      run.checkpoint();
+
+      assertThat(stored(table)).isEqualTo(new HashSet<>(good));
+      assertThat(Letters.in(directory))
+          .satisfiesExactly(
+              letter ->
+                  assertThat(letter)
+                      .contains(
+                          "surrogate",
+                          "\"row\":{\"id\":\"half\",\"version\":1,\"payload\":\"漢\\ud800\"}"),
+              letter ->
+                  assertThat(letter)
+                      .contains(
+                          "rejected",
+                          "\"kind\":\"INSERT\",\"row\":{\"id\":\"poison\",\"version\":2,"));
+      assertThat(run.metric("CloudSinkBadRows")).isEqualTo(2);
+      assertThat(run.metric("CloudSinkRows")).isEqualTo(20);
+      assertThat(run.metric("CloudSinkRequests")).isEqualTo(service.traffic().calls());
+    }
+  }
+
+  @Test
+  void oneBadRowTooManyOrAnOutageStillFailsTheJob(@TempDir Path directory) throws Exception {
+    String table = newLedger();
+    List<LedgerRow> bad = Collections.nCopies(2, new LedgerRow("half", 1, "\uD800"));
+    assertThatThrownBy(() -> write(table, Letters.options(directory) + "max_bad_rows = 1", bad))
+        .hasMessageContaining("max_bad_rows");
+
+    SinkRun run = open(table, Letters.options(directory) + "write_timeout_ms = 300");
+    service.inject(Faults.NONE.withErrorRate(1));
+    run.write(new LedgerRow("good", 1, "x"));
+    assertThatThrownBy(run::close).isInstanceOf(ConnectorException.class);
+    assertThat(Letters.in(directory)).hasSize(1);
+  }
+
+  @Test
+  void maxRowsPerSecondSpreadsTheRowsOut() throws Exception {
+    String table = newLedger();
+    try (SinkRun run = open(table, "max_rows_per_second = 50")) {
+      Instant start = Instant.now();
+      for (LedgerRow row : Tables.ledgerRows(40)) {
+        run.write(row);
+      }
+      run.checkpoint();
+      assertThat(Duration.between(start, Instant.now())).isGreaterThan(Duration.ofMillis(550));
+    }
+    assertThat(stored(table)).hasSize(40);
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.apache.seatunnel.api.common.JobContext;
+import org.apache.seatunnel.api.common.metrics.MetricsContext;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.apache.seatunnel.api.sink.DefaultSinkWriterContext;
 import org.apache.seatunnel.api.sink.MultiTableResourceManager;
@@ -24,6 +25,7 @@ import org.apache.seatunnel.common.constants.JobMode;
 /** Drives a sink as an engine does: builds it, applies the save modes, and opens one writer. */
 public final class SinkRun implements AutoCloseable {
   private final SinkWriter<SeaTunnelRow, Void, Void> writer;
+  private final Metrics metrics = new Metrics();
 
   public SinkRun(PipelineSinkFactory factory, Map<String, Object> options, CatalogTable upstream)
       throws Exception {
@@ -39,7 +41,15 @@ public final class SinkRun implements AutoCloseable {
       handler.open();
       new SaveModeExecuteWrapper(handler).execute();
     }
-    writer = Tables.shipped(sink).createWriter(new DefaultSinkWriterContext(0, 1));
+    writer =
+        Tables.shipped(sink)
+            .createWriter(
+                new DefaultSinkWriterContext(0, 1) {
+                  @Override
+                  public MetricsContext getMetricsContext() {
+                    return metrics;
+                  }
+                });
   }
 
   /** Runs a whole job. */
@@ -77,6 +87,10 @@ public final class SinkRun implements AutoCloseable {
 
   public void write(LedgerRow row) throws IOException {
     write(Tables.row(RowKind.INSERT, row));
+  }
+
+  public long metric(String name) {
+    return metrics.get(name);
   }
 
   public void checkpoint() throws IOException {

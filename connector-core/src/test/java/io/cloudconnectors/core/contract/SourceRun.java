@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.common.JobContext;
-import org.apache.seatunnel.api.common.metrics.AbstractMetricsContext;
 import org.apache.seatunnel.api.common.metrics.MetricsContext;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.apache.seatunnel.api.event.EventListener;
@@ -44,6 +43,7 @@ public final class SourceRun implements AutoCloseable {
   private final Set<Integer> registered = new HashSet<>();
   private final Set<Integer> ended = new HashSet<>();
   private final List<SeaTunnelRow> rows = new ArrayList<>();
+  private final Metrics metrics = new Metrics();
   private int turn;
   private long checkpoints;
 
@@ -96,6 +96,10 @@ public final class SourceRun implements AutoCloseable {
   /** Everything emitted so far, in order. */
   public List<SeaTunnelRow> rows() {
     return rows;
+  }
+
+  public long metric(String name) {
+    return metrics.get(name);
   }
 
   public boolean hasEnded() {
@@ -179,8 +183,7 @@ public final class SourceRun implements AutoCloseable {
     }
   }
 
-  private abstract static class Context {
-    private final MetricsContext metrics = new AbstractMetricsContext() {};
+  private abstract class Context {
 
     public MetricsContext getMetricsContext() {
       return metrics;

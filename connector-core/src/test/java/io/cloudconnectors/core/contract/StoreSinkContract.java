@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -63,6 +65,17 @@ public abstract class StoreSinkContract<S extends StandIn> extends SinkContract<
     }
     assertThat(service.ledger(table)).containsExactly(after);
     assertThat(service.traffic().calls()).isOne();
+  }
+
+  @Test
+  void anUpdateThatBecomesADeadLetterLeavesTheOldRow(@TempDir Path directory) throws Exception {
+    LedgerRow before = new LedgerRow("key", 1, "before");
+    String table = newLedger(List.of(before));
+    try (SinkRun run = open(table, Letters.options(directory))) {
+      run.write(Tables.row(RowKind.UPDATE_BEFORE, before));
+      run.write(Tables.row(RowKind.UPDATE_AFTER, new LedgerRow("key", 2, "\uD800")));
+    }
+    assertThat(service.ledger(table)).containsExactly(before);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static io.cloudconnectors.core.sink.SimulatedTable.versionOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -142,9 +143,45 @@ class OutboxTest {
                     ? Outcome.suspect("bad")
                     : Outcome.STORED);
     IntStream.range(0, 25).forEach(key -> table.write(entry(key, key, true)));
-    assertThatThrownBy(table::drain)
-        .hasMessageContaining("key 17, the service rejected the row: bad");
+    table.drain();
+    assertThat(table.rejections)
+        .singleElement()
+        .extracting(rejection -> rejection.failure().reason())
+        .isEqualTo("Cannot write to table: key 17, the service rejected the row: bad");
     assertThat(table.sent).hasSizeLessThan(15);
+  }
+
+  @Test
+  void aRejectedRunCostsOnlyItsBadEntry() {
+    SimulatedTable table = new SimulatedTable(SMALL.toBuilder().runs(true).build());
+    List<Integer> stored = new ArrayList<>();
+    table.service =
+        batch -> {
+          List<Integer> versions = batch.entries().stream().map(SimulatedTable::versionOf).toList();
+          batch.reportAll(versions.contains(3) ? Outcome.rejected("bad") : Outcome.STORED);
+          stored.addAll(versions.contains(3) ? List.of() : versions);
+        };
+    IntStream.range(0, 7).forEach(version -> table.write(entry("key", version, false)));
+    table.drain();
+    assertThat(stored).containsExactly(0, 1, 2, 4, 5, 6);
+    assertThat(table.rejections).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, Infinity, 5", "3000, Infinity, 3000", "Infinity, 30, 10", "Infinity, 9000, 3000"})
+  void aQuotaHoldsWhenEachRowCostsThreeUnits(
+      double rowsAllowed, double unitsAllowed, int rowsPerSecond) {
+    SimulatedTable table = new SimulatedTable(SMALL, new Quota(rowsAllowed, unitsAllowed));
+    table.service =
+        batch -> {
+          batch.reportAll(Outcome.STORED);
+          batch.consumed(3.0 * batch.entries().size());
+        };
+    IntStream.range(0, 20 * rowsPerSecond).forEach(key -> table.write(entry(key, key, true)));
+    long lastWrite = table.now;
+    table.drain();
+    assertThat(table.now / MILLI).isBetween(19_000L, 21_000L);
+    assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(3_000);
   }
 
   @Test

@@ -30,6 +30,7 @@ final class SimulatedTable implements Sender {
   @Getter private final RetryPolicy retries = new RetryPolicy(3, "max_retries", Backoff.DEFAULT);
   final Outbox outbox;
   final List<Batch> sent = new ArrayList<>();
+  final List<Rejection> rejections = new ArrayList<>();
   private final Queue<Reply> replies = new PriorityQueue<>(Comparator.comparingLong(Reply::at));
 
   Consumer<Batch> service = batch -> batch.reportAll(Outcome.STORED);
@@ -39,8 +40,12 @@ final class SimulatedTable implements Sender {
   int mostInFlight;
 
   SimulatedTable(BatchLimits limits) {
+    this(limits, Quota.unlimited());
+  }
+
+  SimulatedTable(BatchLimits limits, Quota quota) {
     this.limits = limits;
-    this.outbox = new Outbox("table", this, DEFAULTS);
+    this.outbox = new Outbox("table", this, DEFAULTS, quota);
   }
 
   static Entry entry(Object key, int version, boolean supersedes) {
@@ -88,7 +93,7 @@ final class SimulatedTable implements Sender {
     if (!replies.isEmpty() && replies.element().at() == now) {
       Batch batch = replies.remove().batch();
       send(batch);
-      outbox.settle(batch, now);
+      outbox.settle(batch, now, rejections::add);
     }
   }
 

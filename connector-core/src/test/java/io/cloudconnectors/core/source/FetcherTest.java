@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.report.Meters;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -56,7 +57,7 @@ class FetcherTest {
   @Test
   void aSlowConsumerBoundsWhatIsFetchedAndEverySplitGetsItsTurn() throws InterruptedException {
     Endless table = new Endless(new AtomicInteger());
-    try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000)) {
+    try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000, Meters.unwatched())) {
       table.splits(1).forEach(fetcher::start);
       await().until(() -> table.fetched().get() > 40);
       Thread.sleep(200);

@@ -1,0 +1,67 @@
+package io.cloudconnectors.core.report;
+
+import io.cloudconnectors.core.option.JobOptions;
+import java.io.Serializable;
+import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+import org.jspecify.annotations.Nullable;
+
+/** What becomes of a row that cannot be converted, or that the service rejects for its content. */
+@Value
+public class BadRowPolicy implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** The values of {@link #ON_BAD_ROW}. */
+  public enum Action {
+    FAIL,
+    DEAD_LETTER
+  }
+
+  public static final Option<Action> ON_BAD_ROW =
+      Options.key("on_bad_row")
+          .enumType(Action.class)
+          .defaultValue(Action.FAIL)
+          .withDescription("Whether a bad row fails the job, or is recorded and passed over.");
+  public static final Option<String> DEAD_LETTER_PATH =
+      Options.key("dead_letter_path")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The directory, on each worker, in which bad rows are recorded.");
+  public static final Option<Long> MAX_BAD_ROWS =
+      Options.key("max_bad_rows")
+          .longType()
+          .defaultValue(1_000L)
+          .withDescription("How many bad rows one task may record; the next fails the job.");
+
+  public static final BadRowPolicy FAIL = new BadRowPolicy(null, 0);
+
+  /** Null if a bad row fails the job. */
+  @Nullable String directory;
+
+  long maxRows;
+
+  public static BadRowPolicy from(JobOptions options) {
+    if (options.get(ON_BAD_ROW) == Action.DEAD_LETTER) {
+      return new BadRowPolicy(directory(options), options.atLeast(MAX_BAD_ROWS, 0));
+    }
+    if (options.has(DEAD_LETTER_PATH) || options.has(MAX_BAD_ROWS)) {
+      throw options.invalid(
+          "options dead_letter_path and max_bad_rows need on_bad_row = dead_letter");
+    }
+    return FAIL;
+  }
+
+  private static String directory(JobOptions options) {
+    String path = options.get(DEAD_LETTER_PATH).replaceFirst("(?i)^file://", "");
+    if (path.contains("://")) {
+      throw options.invalid(
+          "option dead_letter_path must be a directory that the workers have mounted, not a URL");
+    }
+    return path;
+  }
+
+  public boolean records() {
+    return directory != null;
+  }
+}

@@ -1,0 +1,154 @@
+package io.cloudconnectors.core.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.value.Json;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import lombok.extern.slf4j.Slf4j;
+import org.jspecify.annotations.Nullable;
+
+/** One task's file of bad rows: a JSON line for each, made when the first comes. Thread-safe. */
+@Slf4j
+public final class DeadLetters implements AutoCloseable {
+  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
+
+  private final BadRowPolicy policy;
+  private final Meters meters;
+
+  /** Null if a bad row fails the job. */
+  private final @Nullable Path file;
+
+  /** Not a channel, which an interrupt would close. */
+  private @Nullable FileOutputStream out;
+
+  private long rows;
+  private long syncedRows;
+
+  /** Fails at once if nothing could be recorded. The task is like "AmazonDynamoDB sink". */
+  public DeadLetters(BadRowPolicy policy, String task, Meters meters) {
+    this.policy = policy;
+    this.meters = meters;
+    String directory = policy.directory();
+    // A new name for each attempt, so that a restarted task never overwrites its earlier letters.
+    this.file =
+        directory == null
+            ? null
+            : writable(directory)
+                .resolve(task.replace(' ', '-') + "-" + UUID.randomUUID() + ".jsonl");
+  }
+
+  private static Path writable(String directory) {
+    try {
+      Path path = Paths.get(directory).toAbsolutePath();
+      if (!Files.isDirectory(path)) {
+        Files.createDirectories(path);
+      }
+      if (!Files.isWritable(path)) {
+        throw new AccessDeniedException(directory);
+      }
+      return path;
+    } catch (IOException | InvalidPathException e) {
+      throw ConnectorException.invalidJob(
+          "Cannot write to dead_letter_path " + Excerpt.quoted(directory) + ": " + e);
+    }
+  }
+
+  /**
+   * Records a bad row, or throws its failure if it is no bad row or the policy does not allow it.
+   *
+   * @param row writes the row's members into the letter's object
+   */
+  public synchronized void add(ConnectorException failure, Json.Content row) {
+    if (file == null || failure.code() != ConnectorException.Code.BAD_ROW) {
+      throw failure;
+    }
+    if (rows >= policy.maxRows()) {
+      throw ConnectorException.badRow(
+          "More than "
+              + policy.maxRows()
+              + " bad rows (max_bad_rows); the next: "
+              + failure.reason());
+    }
+    String line =
+        Json.text(
+            json -> {
+              json.writeStartObject();
+              json.writeStringField("time", Instant.now().toString());
+              json.writeStringField("reason", failure.reason());
+              row.writeTo(json);
+              json.writeEndObject();
+            });
+    try {
+      if (out == null) {
+        out = new FileOutputStream(file.toFile(), true);
+        log.warn("Recording bad rows in {}. The first: {}", file, failure.reason());
+      }
+      out.write((escapeLoneSurrogates(line) + "\n").getBytes(UTF_8));
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+    rows++;
+    meters.add(Meters.Meter.BAD_ROWS, 1);
+  }
+
+  /** They are a reason for a row to be bad, and UTF-8 would turn them into question marks. */
+  private static String escapeLoneSurrogates(String line) {
+    Matcher lone = LONE_SURROGATE.matcher(line);
+    StringBuffer escaped = new StringBuffer();
+    while (lone.find()) {
+      lone.appendReplacement(escaped, Matcher.quoteReplacement(Excerpt.of(lone.group())));
+    }
+    return lone.appendTail(escaped).toString();
+  }
+
+  /** Returns when every letter is on disk. */
+  public synchronized void sync() {
+    if (out == null || file == null || syncedRows == rows) {
+      return;
+    }
+    try {
+      out.getFD().sync();
+      if (syncedRows == 0 && File.separatorChar == '/') {
+        // The file's name is in its directory. Windows cannot open one, and has no need to.
+        try (FileChannel directory = FileChannel.open(file.getParent())) {
+          directory.force(true);
+        }
+      }
+      syncedRows = rows;
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (out != null) {
+      try {
+        out.close();
+      } catch (IOException e) {
+        throw unwritable(e);
+      } finally {
+        out = null;
+      }
+    }
+  }
+
+  private ConnectorException unwritable(IOException cause) {
+    return ConnectorException.failedCall(
+        "Cannot record a bad row in " + file + ": " + cause, cause);
+  }
+}
