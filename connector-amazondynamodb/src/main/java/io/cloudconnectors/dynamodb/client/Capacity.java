@@ -22,10 +22,14 @@ public class Capacity implements Serializable {
   private static final long serialVersionUID = 1L;
 
   public static final Option<Double> MAX_CAPACITY_UNITS =
-      Options.key("max_capacity_units").doubleType().noDefaultValue()
+      Options.key("max_capacity_units")
+          .doubleType()
+          .noDefaultValue()
           .withDescription("The most capacity units that the whole job uses in a second.");
   public static final Option<Double> MAX_CAPACITY_PERCENT =
-      Options.key("max_capacity_percent").doubleType().noDefaultValue()
+      Options.key("max_capacity_percent")
+          .doubleType()
+          .noDefaultValue()
           .withDescription("The same, as a share of the table's capacity at start.");
 
   /** AWS's default quota for an on-demand table, which reports a provisioned capacity of 0. */
@@ -43,15 +47,21 @@ public class Capacity implements Serializable {
     return new Capacity(options.rate(MAX_CAPACITY_UNITS), percent);
   }
 
-  /** Write units a second, or {@link RateLimit#NONE}. The table is null if it may not be described. */
+  /**
+   * Write units a second, or {@link RateLimit#NONE}. The table is null if it may not be described.
+   */
   public double writeUnits(@Nullable TableDescription table) {
     if (percent == RateLimit.NONE) {
       return units;
     }
     TableDescription known = described(table);
     return share(
-        known.provisionedThroughput() == null ? null : known.provisionedThroughput().writeCapacityUnits(),
-        known.onDemandThroughput() == null ? null : known.onDemandThroughput().maxWriteRequestUnits());
+        known.provisionedThroughput() == null
+            ? null
+            : known.provisionedThroughput().writeCapacityUnits(),
+        known.onDemandThroughput() == null
+            ? null
+            : known.onDemandThroughput().maxWriteRequestUnits());
   }
 
   /** The same for reads of the table, or of its index of this name if that has its own capacity. */
@@ -68,18 +78,26 @@ public class Capacity implements Serializable {
   }
 
   private double readShare(
-      @Nullable ProvisionedThroughputDescription provisioned, @Nullable OnDemandThroughput onDemand) {
-    return share(provisioned == null ? null : provisioned.readCapacityUnits(), onDemand == null ? null : onDemand.maxReadRequestUnits());
+      @Nullable ProvisionedThroughputDescription provisioned,
+      @Nullable OnDemandThroughput onDemand) {
+    return share(
+        provisioned == null ? null : provisioned.readCapacityUnits(),
+        onDemand == null ? null : onDemand.maxReadRequestUnits());
   }
 
   private double share(@Nullable Long provisioned, @Nullable Long onDemandMaximum) {
-    long whole = Stream.of(provisioned, onDemandMaximum).filter(each -> each != null && each > 0).findFirst().orElse(ON_DEMAND_UNITS);
+    long whole =
+        Stream.of(provisioned, onDemandMaximum)
+            .filter(each -> each != null && each > 0)
+            .findFirst()
+            .orElse(ON_DEMAND_UNITS);
     return whole * percent / 100;
   }
 
   private static TableDescription described(@Nullable TableDescription table) {
     if (table == null) {
-      throw ConnectorException.invalidJob("Option max_capacity_percent needs dynamodb:DescribeTable; allow that, or use max_capacity_units");
+      throw ConnectorException.invalidJob(
+          "Option max_capacity_percent needs dynamodb:DescribeTable; allow that, or use max_capacity_units");
     }
     return table;
   }

@@ -20,7 +20,10 @@ final class Pacer {
   private static final long TIME_PER_STEP = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long SHORTEST_MEASUREMENT = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long CATCH_UP = TimeUnit.MILLISECONDS.toNanos(50);
-  private static final long LONGEST_GAP = TimeUnit.SECONDS.toNanos(5);
+  private static final int VAIN_SLOWINGS = 3;
+
+  /** A measurement on a trickle of rows can be far too low. Back-off goes slower where it must. */
+  private static final long LONGEST_GAP = TimeUnit.MILLISECONDS.toNanos(300);
 
   // In bytes per nanosecond.
   private double pace = UNPACED;
@@ -32,6 +35,7 @@ final class Pacer {
   private long measuringSince = Chain.NEVER;
   private long storedBytes;
 
+  private int slowings;
   private double step;
   private long steppedAt;
   private int repliesSinceStep;
@@ -51,6 +55,7 @@ final class Pacer {
     } else if (++repliesSinceStep >= REPLIES_PER_STEP && now - steppedAt >= TIME_PER_STEP) {
       pace = step > LAST_STEP ? UNPACED : pace * (1 + step);
       stepTo(Math.min(2 * step, 2 * LAST_STEP), now);
+      slowings = 0;
       if (pace == UNPACED) {
         rest();
       }
@@ -70,10 +75,12 @@ final class Pacer {
       double capacity = (double) storedBytes / (now - measuringSince);
       if (pace == UNPACED) {
         firstCapacity = capacity;
+        slowings = 0;
       }
-      // Throttling that has another cause than our pace would lower it for ever. If halving it has
-      // not helped, the measuring starts over.
-      pace = capacity < firstCapacity / 2 ? UNPACED : MARGIN * capacity;
+      // Throttling that has another cause than our pace would lower it for ever. If slowing
+      // down has not helped, the measuring starts over.
+      boolean vain = ++slowings > VAIN_SLOWINGS || capacity < firstCapacity / 2;
+      pace = vain ? UNPACED : MARGIN * capacity;
     }
     measuringSince = now;
     storedBytes = 0;

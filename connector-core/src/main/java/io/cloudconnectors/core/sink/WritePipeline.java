@@ -255,7 +255,7 @@ final class WritePipeline {
   }
 
   @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
-private void dispatchAndSleep() throws InterruptedException {
+  private void dispatchAndSleep() throws InterruptedException {
     lock.lock();
     try {
       long now = clock.getAsLong();

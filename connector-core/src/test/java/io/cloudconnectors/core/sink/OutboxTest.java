@@ -222,13 +222,26 @@ class OutboxTest {
     assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(5_000);
   }
 
-  @Test
-  void throttlingThatNoPaceWouldEndDoesNotStopTheWriter() {
+  @ParameterizedTest
+  @CsvSource({"0.2, 0", "0.03, 0", "0, 0.1", "0.05, 0.1"})
+  void throttlingThatNoPaceWouldEndDoesNotStopTheWriter(double ofRequests, double ofEntries) {
     Random random = new Random(1);
     SimulatedTable table = new SimulatedTable(SMALL);
     table.service =
-        batch ->
-            batch.reportAll(random.nextInt(5) == 0 ? Outcome.throttled("slow") : Outcome.STORED);
+        batch -> {
+          double share = random.nextDouble() < ofRequests ? 1 : ofEntries;
+          for (int i = 0; i < batch.entries().size(); i++) {
+            batch.report(
+                i, random.nextDouble() < share ? Outcome.throttled("slow") : Outcome.STORED);
+          }
+        };
+    // A trickle first, on which any capacity that is measured is tiny.
+    for (int key = 0; key < 100; key++) {
+      table.write(entry(key, key, true));
+      while (key % 10 == 9 && !table.isIdle()) {
+        table.step();
+      }
+    }
     IntStream.range(0, 100_000).forEach(key -> table.write(entry(key, key, true)));
     table.drain();
     assertThat(100_000 / (table.now / 1e9)).isGreaterThan(1_000);
