@@ -10,7 +10,10 @@ import io.cloudconnectors.core.value.TextForm;
 import io.cloudconnectors.core.value.Utf8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -43,19 +46,36 @@ public final class AttributeWriter {
     private final AttributeWriter writer;
 
     public Member(Field field) {
-      this(field, 1);
+      this(field, of(field.type(), 1));
     }
 
-    private Member(Field field, int depth) {
+    /** An ARRAY of strings, numbers or binaries as a set. It must not be empty. */
+    public static Member set(Field field) {
+      FieldType element = field.type().element();
+      String tag = Tag.of(element.kind()).name() + "S";
+      return new Member(
+          field,
+          new AttributeWriter(
+              field.type(),
+              new SerializedString(tag),
+              distinct(of(element, 1), ItemKey.partOf(element))));
+    }
+
+    private Member(Field field, AttributeWriter writer) {
       name = new SerializedString(field.name());
       nameBytes = Utf8.length(field.name());
-      writer = of(field.type(), depth);
+      this.writer = writer;
     }
 
     public void write(ItemOutput out, @Nullable Object value) throws IOException {
+      writeAs(name, out, value);
+    }
+
+    public void writeAs(SerializedString alias, ItemOutput out, @Nullable Object value)
+        throws IOException {
       try {
         out.count(nameBytes);
-        out.json().writeFieldName(name);
+        out.json().writeFieldName(alias);
         writer.write(out, value);
       } catch (BadValueException e) {
         throw e.in(name.getValue());
@@ -67,7 +87,7 @@ public final class AttributeWriter {
     return new AttributeWriter(
         type,
         new SerializedString(Tag.of(type.kind()).name()),
-        depth > MAX_DEPTH ? AttributeWriter::tooDeep : body(type, depth));
+        depth > MAX_DEPTH ? (out, value) -> checkDepth(depth) : body(type, depth));
   }
 
   private void write(ItemOutput out, @Nullable Object value) throws IOException {
@@ -112,7 +132,7 @@ public final class AttributeWriter {
       case ROW:
         return row(
             type.fields().stream()
-                .map(field -> new Member(field, depth + 1))
+                .map(field -> new Member(field, of(field.type(), depth + 1)))
                 .toArray(Member[]::new));
       case STRING:
         return (out, value) -> string(out, (String) value);
@@ -129,12 +149,12 @@ public final class AttributeWriter {
     };
   }
 
-  private static void string(ItemOutput out, String text) throws IOException {
+  static void string(ItemOutput out, String text) throws IOException {
     out.count(Utf8.length(text));
     out.json().writeString(text);
   }
 
-  private static void binary(ItemOutput out, byte[] bytes) throws IOException {
+  static void binary(ItemOutput out, byte[] bytes) throws IOException {
     out.count(bytes.length);
     out.json().writeBinary(bytes);
   }
@@ -149,6 +169,23 @@ public final class AttributeWriter {
           element.write(out, items[i]);
         } catch (BadValueException e) {
           throw e.at(i);
+        }
+      }
+      out.json().writeEndArray();
+    };
+  }
+
+  /** The service rejects a set in which two members are equal by its own rules. */
+  private static Body distinct(AttributeWriter element, Function<Object, Object> identity) {
+    return (out, value) -> {
+      Set<Object> seen = new HashSet<>();
+      out.json().writeStartArray();
+      for (Object member : (Object[]) value) {
+        if (member == null) {
+          throw new BadValueException("a set cannot hold a null");
+        }
+        if (seen.add(identity.apply(member))) {
+          element.body.write(out, member);
         }
       }
       out.json().writeEndArray();
@@ -184,7 +221,9 @@ public final class AttributeWriter {
     };
   }
 
-  private static void tooDeep(ItemOutput out, Object value) {
-    throw new BadValueException("the value is nested deeper than DynamoDB's limit of 32 levels");
+  static void checkDepth(int depth) {
+    if (depth > MAX_DEPTH) {
+      throw new BadValueException("the value is nested deeper than DynamoDB's limit of 32 levels");
+    }
   }
 }

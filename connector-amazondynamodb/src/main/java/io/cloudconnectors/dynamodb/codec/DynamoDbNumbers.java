@@ -3,6 +3,7 @@ package io.cloudconnectors.dynamodb.codec;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.value.Numbers;
 import java.math.BigDecimal;
 
 /** DynamoDB's numbers: up to 38 digits, from 1E-130 to just under 1E+126, and zero. */
@@ -55,8 +56,10 @@ final class DynamoDbNumbers {
 
   /** One object for all spellings of a number, such as 1, 1.0 and 1E0. */
   static Object canonical(String text) {
-    BigDecimal value = new BigDecimal(text).stripTrailingZeros();
-    if (value.scale() <= 0 && value.toBigInteger().bitLength() < Long.SIZE) {
+    BigDecimal value = Numbers.toDecimal(text).stripTrailingZeros();
+    if (value.scale() <= 0
+        && value.scale() >= -MAX_EXPONENT
+        && value.toBigInteger().bitLength() < Long.SIZE) {
       return value.longValue();
     }
     return value;

@@ -2,6 +2,7 @@ package io.cloudconnectors.dynamodb.codec;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -48,22 +50,28 @@ public final class ItemKey {
   public static ItemKey read(JsonParser json, List<String> names) throws IOException {
     Object[] parts = new Object[names.size()];
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-      json.nextToken();
       int index = names.indexOf(name);
-      if (index < 0) {
+      if (json.nextToken() != JsonToken.START_OBJECT || index < 0) {
         json.skipChildren();
         continue;
       }
       Tag tag = Tag.enter(json);
       if (tag == Tag.B) {
         parts[index] = ByteBuffer.wrap(json.getBinaryValue());
-      } else {
-        parts[index] = tag == Tag.N ? DynamoDbNumbers.canonical(json.getText()) : json.getText();
+      } else if (tag == Tag.N) {
+        parts[index] = DynamoDbNumbers.canonical(json.getText());
+      } else if (tag == Tag.S && json.hasToken(JsonToken.VALUE_STRING)) {
+        parts[index] = json.getText();
       }
       json.skipChildren();
       json.nextToken();
     }
     return new ItemKey(parts);
+  }
+
+  /** Whether {@link #read} found every part. */
+  public boolean isWhole() {
+    return Arrays.stream(parts).allMatch(Objects::nonNull);
   }
 
   /** Writes the key as an object of attributes. */

@@ -15,7 +15,7 @@ public final class ItemOutput {
 
   private final ByteArrayBuilder buffer = new ByteArrayBuilder();
   @Getter private JsonGenerator json;
-  private int size;
+  @Getter private int size;
 
   public ItemOutput() {
     json = generator();

@@ -75,6 +75,11 @@ public enum Tag {
     }
   }
 
+  /** Whether a key, or a set's member, can be of this type. */
+  public boolean isKeyType() {
+    return this == S || this == N || this == B;
+  }
+
   public String described() {
     return meaning + " (" + name() + ")";
   }

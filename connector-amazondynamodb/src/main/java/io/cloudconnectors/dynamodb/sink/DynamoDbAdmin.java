@@ -67,8 +67,10 @@ final class DynamoDbAdmin implements TableAdmin {
   /** DynamoDB has no truncate, and a new table would lose the indexes, streams and TTL. */
   @Override
   public void deleteRows() {
-    TableKeys keys = TableKeys.of(control.describe(), settings);
-    ItemEncoder encoder = new ItemEncoder(settings, keys);
+    TableWrites writes =
+        new TableWrites(
+            settings.toBuilder().writeMode(DynamoDbSinkSettings.WriteMode.PUT).build(), control);
+    TableKeys keys = writes.keys();
     ScanPlan scan =
         ScanPlan.builder()
             .address(settings.address())
@@ -83,7 +85,7 @@ final class DynamoDbAdmin implements TableAdmin {
             "write_timeout_ms");
     BulkWrite.run(
         settings.address().toString(),
-        new BatchWriteSender(control.wire(), settings, keys),
+        writes.sender(),
         settings.pipeline(),
         out -> {
           byte[] position = null;
@@ -95,7 +97,8 @@ final class DynamoDbAdmin implements TableAdmin {
                         () -> {
                           ItemPage page = scan.fetch(control.wire(), 0, 1, from);
                           while (page.nextItem()) {
-                            out.accept(encoder.delete(ItemKey.read(page.json(), keys.names())));
+                            out.accept(
+                                writes.encoder().delete(ItemKey.read(page.json(), keys.names())));
                           }
                           return page;
                         })

@@ -6,6 +6,7 @@ import io.cloudconnectors.core.sink.PipelineSinkFactory;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import io.cloudconnectors.dynamodb.client.Capacity;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -15,7 +16,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
   static final Option<Integer> BATCH_SIZE =
       Options.key("batch_size")
           .intType()
-          .defaultValue(BatchWriteSender.MAX_ITEMS)
+          .defaultValue(BatchWrites.MAX_ITEMS)
           .withDescription("The most items in a request; a value above 25 means 25.");
   static final Option<Integer> MAX_RETRIES =
       Options.key("max_retries")
@@ -45,6 +46,22 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
           .withDescription(
               "The partition key and the sort key; by default the upstream primary key.");
 
+  static final Option<DynamoDbSinkSettings.WriteMode> WRITE_MODE =
+      Options.key("write_mode")
+          .enumType(DynamoDbSinkSettings.WriteMode.class)
+          .defaultValue(DynamoDbSinkSettings.WriteMode.PUT)
+          .withDescription("Whether a row replaces its item, or sets only its own attributes.");
+  static final Option<List<String>> SET_COLUMNS =
+      Options.key("set_columns")
+          .listType()
+          .noDefaultValue()
+          .withDescription("The ARRAY fields that are stored as sets, and not as lists.");
+  static final Option<String> ITEM_COLUMN =
+      Options.key("item_column")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("The field that holds the whole item, as DynamoDB JSON.");
+
   @Override
   public String factoryIdentifier() {
     return DynamoDbOptions.PLUGIN;
@@ -59,7 +76,12 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         RETRY_MAX_DELAY_MS,
         NULL_MODE,
         KEY_COLUMNS,
-        Changelog.IGNORE_DELETES);
+        WRITE_MODE,
+        SET_COLUMNS,
+        ITEM_COLUMN,
+        Changelog.IGNORE_DELETES,
+        Capacity.MAX_CAPACITY_UNITS,
+        Capacity.MAX_CAPACITY_PERCENT);
   }
 
   @Override

@@ -4,21 +4,28 @@ import io.cloudconnectors.core.Backoff;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.RetryPolicy;
+import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import lombok.Builder;
 import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
+import org.jspecify.annotations.Nullable;
 
 /** The sink's options for one upstream table. */
 @Value
-@Builder
+@Builder(toBuilder = true)
 class DynamoDbSinkSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -27,12 +34,23 @@ class DynamoDbSinkSettings implements Serializable {
     SKIP
   }
 
+  enum WriteMode {
+    PUT,
+    UPDATE
+  }
+
   TableAddress address;
   List<Field> fields;
 
   /** For a table that is to be created or cannot be described; may be empty. */
   List<Field> keyColumns;
 
+  /** Indexes of fields. */
+  List<Integer> setColumns;
+
+  @Nullable Integer itemColumn;
+  WriteMode writeMode;
+  Capacity capacity;
   int batchSize;
   RetryPolicy retries;
   NullMode nullMode;
@@ -40,6 +58,7 @@ class DynamoDbSinkSettings implements Serializable {
   SinkSettings pipeline;
 
   static DynamoDbSinkSettings from(JobOptions options, Upstream upstream) {
+    options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, DynamoDbSinkFactory.SET_COLUMNS);
     List<String> keyColumns =
         options.has(DynamoDbSinkFactory.KEY_COLUMNS)
             ? options.get(DynamoDbSinkFactory.KEY_COLUMNS)
@@ -47,10 +66,14 @@ class DynamoDbSinkSettings implements Serializable {
     return builder()
         .address(TableAddress.of(options, upstream.fillIn(options, DynamoDbOptions.TABLE)))
         .fields(upstream.fields())
+        .setColumns(setColumns(options, upstream))
+        .itemColumn(
+            options.has(DynamoDbSinkFactory.ITEM_COLUMN) ? itemColumn(options, upstream) : null)
+        .writeMode(options.get(DynamoDbSinkFactory.WRITE_MODE))
+        .capacity(Capacity.from(options))
         .keyColumns(keyColumns(options, upstream, keyColumns))
         .batchSize(
-            Math.min(
-                BatchWriteSender.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
+            Math.min(BatchWrites.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
         .retries(
             new RetryPolicy(
                 options.atLeast(DynamoDbSinkFactory.MAX_RETRIES, 0),
@@ -62,6 +85,44 @@ class DynamoDbSinkSettings implements Serializable {
         .ignoreDeletes(options.get(Changelog.IGNORE_DELETES))
         .pipeline(SinkSettings.from(options))
         .build();
+  }
+
+  private static List<Integer> setColumns(JobOptions options, Upstream upstream) {
+    if (!options.has(DynamoDbSinkFactory.SET_COLUMNS)) {
+      return new ArrayList<>();
+    }
+    List<Integer> indexes =
+        upstream.indexesOf(
+            options.get(DynamoDbSinkFactory.SET_COLUMNS), options, DynamoDbSinkFactory.SET_COLUMNS);
+    for (int index : indexes) {
+      Field field = upstream.fields().get(index);
+      if (field.type().kind() != FieldType.Kind.ARRAY
+          || !Tag.of(field.type().element().kind()).isKeyType()) {
+        throw options.invalid(
+            "option set_columns takes arrays of text, numbers, times or bytes, but "
+                + field.name()
+                + " is "
+                + field.type());
+      }
+    }
+    return indexes;
+  }
+
+  private static int itemColumn(JobOptions options, Upstream upstream) {
+    Option<String> option = DynamoDbSinkFactory.ITEM_COLUMN;
+
+    if (options.get(DynamoDbSinkFactory.WRITE_MODE) != WriteMode.PUT
+        || options.get(DynamoDbSinkFactory.NULL_MODE) != NullMode.NULL
+        || options.get(SinkOptions.MULTI_TABLE_SINK_REPLICA) > 1) {
+      throw options.invalid(
+          "option item_column stores items exactly as they are, in order; leave write_mode, null_mode and multi_table_sink_replica at their defaults");
+    }
+    int index =
+        upstream.indexesOf(Collections.singletonList(options.get(option)), options, option).get(0);
+    if (upstream.fields().get(index).type().kind() != FieldType.Kind.STRING) {
+      throw options.invalid("option item_column must name a STRING field");
+    }
+    return index;
   }
 
   private static List<Field> keyColumns(JobOptions options, Upstream upstream, List<String> names) {

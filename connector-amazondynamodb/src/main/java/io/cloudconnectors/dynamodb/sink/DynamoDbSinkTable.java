@@ -4,7 +4,10 @@ import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.dynamodb.client.TableControl;
+import java.util.List;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 
 /** Where one upstream table's rows go in DynamoDB. */
@@ -28,12 +31,15 @@ final class DynamoDbSinkTable implements SinkTable {
   public SinkSession open() {
     TableControl control = new TableControl(settings.address());
     try {
-      TableKeys keys = TableKeys.of(control.describe(), settings);
-      ItemEncoder encoder = new ItemEncoder(settings, keys);
+      TableWrites writes = new TableWrites(settings, control);
+      List<String> fields = Field.names(settings.fields());
       return new SinkSession(
-          new Changelog(encoder, settings.ignoreDeletes()),
-          new BatchWriteSender(control.wire(), settings, keys),
-          encoder.keyFields(),
+          new Changelog(writes.encoder(), settings.ignoreDeletes()),
+          writes.sender(),
+          writes.keys().names().stream()
+              .filter(fields::contains)
+              .map(fields::indexOf)
+              .collect(Collectors.toList()),
           control::close);
     } catch (RuntimeException e) {
       control.close();

@@ -70,7 +70,7 @@ class TableKeys {
     List<AttributeDefinition> keys = new ArrayList<>();
     for (Field column : columns) {
       Tag tag = Tag.of(column.type().kind());
-      if (tag != Tag.S && tag != Tag.N && tag != Tag.B) {
+      if (!tag.isKeyType()) {
         throw ConnectorException.invalidJob(
             "The "
                 + column.type()
@@ -91,6 +91,19 @@ class TableKeys {
 
   private static TableKeys described(TableDescription table, DynamoDbSinkSettings settings) {
     List<String> names = TableControl.keyNames(table.keySchema());
+    if (settings.itemColumn() == null) {
+      checkFields(table, names, settings);
+    }
+    Stream<List<KeySchemaElement>> indexes =
+        Stream.concat(
+            table.globalSecondaryIndexes().stream().map(index -> index.keySchema()),
+            table.localSecondaryIndexes().stream().map(index -> index.keySchema()));
+    return new TableKeys(
+        names, limits(Stream.concat(Stream.of(names), indexes.map(TableControl::keyNames))), true);
+  }
+
+  private static void checkFields(
+      TableDescription table, List<String> names, DynamoDbSinkSettings settings) {
     List<String> fields = Field.names(settings.fields());
     for (AttributeDefinition key : table.attributeDefinitions()) {
       String name = key.attributeName();
@@ -119,12 +132,6 @@ class TableKeys {
                 + "; cast it upstream");
       }
     }
-    Stream<List<KeySchemaElement>> indexes =
-        Stream.concat(
-            table.globalSecondaryIndexes().stream().map(index -> index.keySchema()),
-            table.localSecondaryIndexes().stream().map(index -> index.keySchema()));
-    return new TableKeys(
-        names, limits(Stream.concat(Stream.of(names), indexes.map(TableControl::keyNames))), true);
   }
 
   /**

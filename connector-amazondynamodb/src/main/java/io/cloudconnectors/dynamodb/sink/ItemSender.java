@@ -1,96 +1,67 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
-import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.Outcome;
 import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
 import io.cloudconnectors.core.value.Json;
+import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.ServiceError;
-import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.WireClient;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import lombok.Getter;
+import lombok.RequiredArgsConstructor;
 
-/** Sends a batch as one BatchWriteItem call. */
-final class BatchWriteSender implements Sender {
-  static final int MAX_ITEMS = 25;
-
-  /** The service takes 16 MB, but large items go faster spread over more requests. */
-  private static final int MAX_BYTES = 1 << 20;
-
-  private static final String OPERATION = "BatchWriteItem";
-  private static final byte[] TAIL = "]}}".getBytes(UTF_8);
+/** Sends a batch in one call, and reads from the reply which items were not taken. */
+@RequiredArgsConstructor
+final class ItemSender implements Sender {
   private static final Outcome UNPROCESSED =
       Outcome.throttled(
           "DynamoDB left the item unprocessed; the table may need more write capacity");
 
   private final WireClient wire;
-  private final TableAddress address;
+  private final DynamoDbSinkSettings settings;
   private final List<String> keyNames;
-  private final byte[] head;
-  @Getter private final BatchLimits limits;
-  @Getter private final RetryPolicy retries;
+  private final WriteForm form;
+  @Getter private final double unitsPerSecond;
 
-  BatchWriteSender(WireClient wire, DynamoDbSinkSettings settings, TableKeys keys) {
-    this.wire = wire;
-    this.address = settings.address();
-    this.keyNames = keys.names();
-    this.head =
-        ("{\"RequestItems\":{"
-                + Json.text(json -> json.writeString(settings.address().table()))
-                + ":[")
-            .getBytes(UTF_8);
-    this.limits = BatchLimits.builder().entries(settings.batchSize()).bytes(MAX_BYTES).build();
-    this.retries = settings.retries();
+  @Override
+  public BatchLimits limits() {
+    return form.limits();
+  }
+
+  @Override
+  public RetryPolicy retries() {
+    return settings.retries();
   }
 
   @Override
   public void send(Batch batch) {
     try {
-      Set<Object> unprocessed = unprocessedKeys(wire.call(OPERATION, body(batch)));
+      Set<Object> unprocessed = read(wire.call(form.operation(batch), form.body(batch)), batch);
       for (int i = 0; i < batch.entries().size(); i++) {
-        batch.report(
-            i,
-            !unprocessed.isEmpty() && unprocessed.remove(batch.entries().get(i).key())
-                ? UNPROCESSED
-                : Outcome.STORED);
+        boolean left = !unprocessed.isEmpty() && unprocessed.remove(batch.entries().get(i).key());
+        batch.report(i, left ? UNPROCESSED : Outcome.STORED);
       }
       if (!unprocessed.isEmpty()) {
         throw new IOException("the reply lists an unprocessed item that was not sent");
       }
     } catch (ServiceError e) {
-      batch.reportAll(outcomeOf(e));
+      batch.reportAll(outcomeOf(e, form.operation(batch)));
     } catch (IOException e) {
       batch.reportAll(Outcome.retry(e.toString()));
     }
   }
 
-  private byte[] body(Batch batch) {
-    int commas = batch.entries().size() - 1;
-    ByteBuffer body =
-        ByteBuffer.allocate(head.length + batch.bytes() + commas + TAIL.length).put(head);
-    for (Entry entry : batch.entries()) {
-      if (body.position() > head.length) {
-        body.put((byte) ',');
-      }
-      body.put(entry.bytes());
-    }
-    return body.put(TAIL).array();
-  }
-
-  /** The reply is like {"UnprocessedItems": {table: [{"PutRequest": {"Item": item}}]}}. */
-  private Set<Object> unprocessedKeys(byte[] reply) throws IOException {
+  /** Returns the keys in {"UnprocessedItems": {table: [{"PutRequest": {"Item": item}}]}}. */
+  private Set<Object> read(byte[] reply, Batch batch) throws IOException {
     Set<Object> keys = new HashSet<>();
     try (JsonParser json = Json.FACTORY.createParser(reply)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
@@ -101,6 +72,8 @@ final class BatchWriteSender implements Sender {
           while (json.nextFieldName() != null) {
             readRequests(json, keys);
           }
+        } else if (name.equals("ConsumedCapacity")) {
+          batch.consumed(Capacity.consumed(json));
         }
         json.skipChildren();
       }
@@ -122,7 +95,7 @@ final class BatchWriteSender implements Sender {
     }
   }
 
-  private Outcome outcomeOf(ServiceError error) {
+  private Outcome outcomeOf(ServiceError error, String operation) {
     switch (error.kind()) {
       case THROTTLED:
         return Outcome.throttled(String.valueOf(error.getMessage()));
@@ -131,7 +104,7 @@ final class BatchWriteSender implements Sender {
       case INVALID:
         return Outcome.suspect(String.valueOf(error.getMessage()));
       default:
-        throw error.fatal(OPERATION, address);
+        throw error.fatal(operation, settings.address());
     }
   }
 }
