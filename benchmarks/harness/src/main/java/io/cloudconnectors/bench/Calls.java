@@ -22,10 +22,19 @@ public final class Calls {
 
   /** Waits until a call's reply is due, and notes that it is leaving. */
   public void end(long due) {
+    waitUntil(due);
+    lastMillis.accumulate(System.currentTimeMillis());
+  }
+
+  /** Gives a control call the same latency, without counting it as the moving of rows. */
+  public void pause() {
+    waitUntil(System.nanoTime() + latency.toNanos());
+  }
+
+  private static void waitUntil(long due) {
     while (due - System.nanoTime() > 0) {
       LockSupport.parkNanos(due - System.nanoTime());
     }
-    lastMillis.accumulate(System.currentTimeMillis());
   }
 
   long takeFirstMillis() {
