@@ -25,7 +25,17 @@ public enum Service {
           "AWS_REGION", "region",
           "AWS_ACCESS_KEY_ID", "access_key_id",
           "AWS_SECRET_ACCESS_KEY", "secret_access_key"),
-      new DemoStep("01-dynamodb-copy.conf", "every_type_copy"));
+      new DemoStep("01-dynamodb-copy.conf", "every_type_copy")),
+  DATAHUB(
+      "connector-datahub",
+      "DataHub",
+      "io.cloudconnectors.datahub.standin.DataHubStandIn",
+      Set.of(Trait.SOURCE),
+      Map.of(
+          "DATAHUB_ENDPOINT", "endpoint",
+          "ALIBABA_CLOUD_ACCESS_KEY_ID", "accessId",
+          "ALIBABA_CLOUD_ACCESS_KEY_SECRET", "accessKey"),
+      new DemoStep("20-dynamodb-to-datahub.conf", "profiles"));
 
   /** What sets services apart in the tests that they share. */
   public enum Trait {
