@@ -10,12 +10,12 @@ class OptionDocsTest {
   @Test
   void theSinksPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new DataHubSinkFactory(), "datahub-sink.md", "datahub-connection.md");
+        new DataHubSinkFactory(), "datahub-sink.md", "sinks.md", "datahub-connection.md");
   }
 
   @Test
   void theSourcesPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new DataHubSourceFactory(), "datahub-source.md", "datahub-connection.md");
+        new DataHubSourceFactory(), "datahub-source.md", "sources.md", "datahub-connection.md");
   }
 }

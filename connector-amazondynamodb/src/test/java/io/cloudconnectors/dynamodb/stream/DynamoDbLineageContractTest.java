@@ -6,7 +6,6 @@ import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import java.util.Map;
-import java.util.Random;
 
 class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
   @Override
@@ -29,10 +28,6 @@ class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
   @Override
   protected Map<String, Object> streamOptions(String table) {
     return Tables.with(service.sourceOptions(table), "read_mode = stream");
-  }
-
-  protected void reshard(String table, Random random) {
-    service.reshard(table, random.nextLong());
   }
 
   @Override

@@ -28,9 +28,6 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
 
   protected abstract PipelineSourceFactory factory();
 
-  /** Closes some of the table's shards and opens their children, by a split or a merge. */
-  protected abstract void reshard(String table, Random random);
-
   /** The options of a source that streams all of a ledger table's changes. */
   protected Map<String, Object> streamOptions(String table) {
     return service.sourceOptions(table);
@@ -86,7 +83,7 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
         service.inject(Faults.rough(life));
         for (int round = 0; round < 2; round++) {
           changeEveryKey(table, versions++);
-          reshard(table, random);
+          service.reshard(table, random.nextLong());
         }
         // Each life ends with parents unread, and with rows emitted past its last checkpoint.
         int target = KEYS * versions - KEYS / 2 - random.nextInt(KEYS);
@@ -109,7 +106,7 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
   void aChildWaitsUntilItsParentsEndIsInACheckpoint() throws Exception {
     String table = newLedger();
     changeEveryKey(table, 0);
-    reshard(table, new Random(2));
+    service.reshard(table, 2);
     changeEveryKey(table, 1);
     try (SourceRun run = start(table, JobMode.STREAMING, 2, null)) {
       // Long enough for readers to ask for splits several times.
@@ -131,7 +128,7 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     Random random = new Random(3);
     for (int version = 0; version < 6; version++) {
       changeEveryKey(table, version);
-      reshard(table, random);
+      service.reshard(table, random.nextLong());
     }
     List<LedgerRow> kept = new ArrayList<>();
     SourceRun.State state = null;

@@ -38,6 +38,11 @@ public interface StandIn extends AutoCloseable {
   /** Makes a table's later changes readable as a stream, in a service where that is a choice. */
   default void enableStream(String table) {}
 
+  /** Closes some shards of a table's stream and opens their children, by a split or a merge. */
+  default void reshard(String table, long seed) {
+    throw new UnsupportedOperationException(plugin() + " has no shards");
+  }
+
   /** The names of the tables that exist. */
   List<String> tables();
 

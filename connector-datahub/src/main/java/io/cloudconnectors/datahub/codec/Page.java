@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reply to a read, walked record by record without copying. */
 public final class Page {
+  public static final int NULL_VALUE = -1;
+
   // The tags of the reply's fields.
   private static final int NEXT_CURSOR = 1 << 3 | 2;
   private static final int RECORD = 4 << 3 | 2;
@@ -136,6 +138,16 @@ public final class Page {
   public ProtoReader values() {
     in.moveTo(valuesStart);
     return in;
+  }
+
+  /** Moves to the next value's bytes and returns their end, or moves past a null. */
+  public static int enterValue(ProtoReader values) {
+    values.tag();
+    if (values.enter() == values.at()) {
+      return NULL_VALUE;
+    }
+    values.tag();
+    return values.enter();
   }
 
   public int valuesLength() {

@@ -12,7 +12,7 @@ import org.apache.seatunnel.api.table.type.RowKind;
 
 /** A row's kind as a record's attribute. An INSERT has none. */
 public final class RowKinds {
-  static final String ATTRIBUTE = "row_kind";
+  public static final String ATTRIBUTE = "row_kind";
 
   private static final Map<RowKind, byte[]> ENCODED = new EnumMap<>(RowKind.class);
 

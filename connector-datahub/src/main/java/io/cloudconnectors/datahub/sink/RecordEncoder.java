@@ -150,6 +150,9 @@ final class RecordEncoder implements Encoder {
 
   @Override
   public void encode(SeaTunnelRow row, Consumer<Entry> out) {
+    if (values.size() > MAX_KEPT_SCRATCH_BYTES) {
+      values = new RecordOutput(SCRATCH_BYTES);
+    }
     String text = null;
     try {
       text = key.of(row);
@@ -169,9 +172,6 @@ final class RecordEncoder implements Encoder {
           : ConnectorException.badRow("write to " + settings.topic(), Excerpt.of(text), e);
     }
     byte[] bytes = values.copy();
-    if (bytes.length > MAX_KEPT_SCRATCH_BYTES) {
-      values = new RecordOutput(SCRATCH_BYTES);
-    }
     out.accept(
         new PendingRecord(
             text,

@@ -1,9 +1,13 @@
 package io.cloudconnectors.datahub.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.proto.ProtoReader;
+import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Utf8;
 import io.cloudconnectors.datahub.client.TopicAddress;
@@ -13,6 +17,7 @@ import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.RowKinds;
 import io.cloudconnectors.datahub.codec.ValueReader;
 import io.cloudconnectors.datahub.codec.ValueReaders;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -80,8 +85,8 @@ final class RecordDecoder {
         "Cannot read " + topic + ": " + reason + "; mend the schema");
   }
 
-  /** Decodes the page's current record. */
-  SeaTunnelRow decode(String shard, Page page) {
+  /** Adds the page's current record to the run, as a row or as a bad record. */
+  void decode(String shard, Page page, Run run) {
     try {
       @Nullable Object[] values = new Object[fields.size() + metadata.length];
       readValues(page, values);
@@ -92,18 +97,43 @@ final class RecordDecoder {
       if (page.rowKind() != null) {
         row.setRowKind(RowKinds.parse(page.rowKind()));
       }
-      return row;
+      run.add(row, page.valuesLength());
     } catch (BadValueException e) {
-      throw ConnectorException.badRow(
-          "Cannot read "
-              + topic
-              + ": record "
-              + page.sequence()
-              + " of shard "
-              + shard
-              + ", "
-              + e.getMessage());
+      run.reject(
+          ConnectorException.badRow(
+              "Cannot read "
+                  + topic
+                  + ": record "
+                  + page.sequence()
+                  + " of shard "
+                  + shard
+                  + ", "
+                  + e.getMessage()),
+          json -> writeRecord(shard, page, json));
     }
+  }
+
+  /** The record for a dead letter: its values in order as text, or a BLOB as Base64. */
+  private void writeRecord(String shard, Page page, JsonGenerator json) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("shard", shard);
+    json.writeNumberField("sequence", page.sequence());
+    json.writeNumberField("system_time", page.systemTime());
+    json.writeStringField(RowKinds.ATTRIBUTE, page.rowKind());
+    json.writeArrayFieldStart("values");
+    for (ProtoReader in = page.values(); in.at() < page.valuesEnd(); ) {
+      int end = Page.enterValue(in);
+      if (end == Page.NULL_VALUE) {
+        json.writeNull();
+      } else if (layout.format() == null) {
+        json.writeString(new String(in.bytes(), in.at(), end - in.at(), UTF_8));
+      } else {
+        json.writeBinary(in.bytes(), in.at(), end - in.at());
+      }
+      in.moveTo(Math.max(end, in.at()));
+    }
+    json.writeEndArray();
+    json.writeEndObject();
   }
 
   /**
@@ -113,17 +143,15 @@ final class RecordDecoder {
   private void readValues(Page page, @Nullable Object[] values) {
     ProtoReader in = page.values();
     for (int i = 0; i < readers.length && in.at() < page.valuesEnd(); i++) {
-      in.tag();
-      int end = in.enter();
+      int end = Page.enterValue(in);
+      if (end == Page.NULL_VALUE) {
+        continue;
+      }
       ValueReader reader = readers[i];
-      if (reader != null && in.at() < end) {
-        in.tag();
-        int valueEnd = in.enter();
-        if (layout.format() == RecordLayout.Format.JSON) {
-          spread(reader.read(in.bytes(), in.at(), valueEnd - in.at()), values);
-        } else {
-          values[places[i]] = read(reader, places[i], in, valueEnd);
-        }
+      if (reader != null && layout.format() == RecordLayout.Format.JSON) {
+        spread(reader.read(in.bytes(), in.at(), end - in.at()), values);
+      } else if (reader != null) {
+        values[places[i]] = read(reader, places[i], in, end);
       }
       in.moveTo(end);
     }

@@ -48,7 +48,11 @@ final class ShardCursor implements Cursor {
     if (next >= end) {
       return run.end(position(), Run.Next.END);
     }
-    Page current = page == null ? nextPage() : page;
+    Page current = page;
+    if (current == null) {
+      run.requested();
+      current = nextPage();
+    }
     if (current == null) {
       return run.end(position(), Run.Next.END);
     }
@@ -68,11 +72,12 @@ final class ShardCursor implements Cursor {
                 + current.sequence()
                 + " twice, as it may for topics that are written in the batch protocol");
       }
-      run.add(decoder.decode(shard.id(), current), current.valuesLength());
+      decoder.decode(shard.id(), current, run);
       next++;
       time = current.systemTime();
     }
     page = current.hasNext() ? current : null;
+    run.lagging(System.currentTimeMillis() - time);
     return run.end(position(), page == null ? Run.Next.YIELD : Run.Next.MORE);
   }
 

@@ -74,7 +74,7 @@ class RoutingTest extends SinkTest {
         written.add(new LedgerRow("key-" + random.nextInt(50), version, ""));
         run.write(written.get(version));
         if (version % 250 == 0) {
-          service.reshard(topic, random);
+          service.reshard(topic, random.nextLong());
           Thread.sleep(150);
         }
       }

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.aliyun.datahub.client.impl.request.protobuf.GetRecordsRequestPB;
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos;
 import io.cloudconnectors.core.proto.ProtoWriter;
+import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.datahub.codec.Frame;
 import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.SdkRecords;
 import java.io.IOException;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -48,12 +48,12 @@ class RecordDecoderTest {
             SdkRecords.TOPIC,
             new RecordLayout(
                 null, SdkRecords.ROW, SdkRecords.FIELDS, null, List.of(), ZoneOffset.UTC));
-    List<SeaTunnelRow> rows = new ArrayList<>();
+    Run run = new Run();
     for (Page page = new Page(reply); page.hasNext(); ) {
       page.next();
-      rows.add(decoder.decode("0", page));
+      decoder.decode("0", page, run);
     }
-    return rows;
+    return run.rows();
   }
 
   @Property(tries = 100, seed = "2")

@@ -9,9 +9,11 @@ import com.aliyun.datahub.client.model.Field;
 import com.aliyun.datahub.client.model.FieldType;
 import com.aliyun.datahub.client.model.RecordEntry;
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.datahub.standin.DataHubMock;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,6 +23,7 @@ import java.util.List;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -109,6 +112,29 @@ class RowMappingTest extends SourceTest {
         .hasMessageContainingAll(topic, "record 0 of shard 0, field n: 300 is out of range");
     assertThatThrownBy(() -> read(topic, ""))
         .hasMessageContaining("record 1 of shard 0, attribute row_kind is \"UPSERT\"");
+  }
+
+  @Test
+  void aDeadLetterHoldsTheRecordWholeAndCostsNoGoodOne(@TempDir Path directory) throws Exception {
+    String topic = newTopic("n BIGINT", "a STRING", "b STRING");
+    put(topic, "300", null, "é");
+    put(topic, "1", null, null);
+    String blobs = newTopic();
+    put(blobs, "{");
+    String options = Letters.options(directory) + "schema { fields { n = tinyint } }";
+
+    try (SourceRun run = new SourceRun(build(topic, options, JobMode.BATCH), 1, null)) {
+      assertThat(run.toEnd()).extracting(row -> row.getField(0)).containsExactly((byte) 1);
+      run.checkpoint();
+      assertThat(run.metric("CloudSourceRequests")).isOne();
+    }
+    assertThat(read(blobs, options)).isEmpty();
+    assertThat(Letters.in(directory))
+        .satisfiesExactlyInAnyOrder(
+            letter ->
+                assertThat(letter)
+                    .contains("out of range", "\"sequence\":0", "\"values\":[\"300\",null,\"é\"]"),
+            letter -> assertThat(letter).contains("not valid JSON", "\"values\":[\"ew==\"]"));
   }
 
   @ParameterizedTest

@@ -121,9 +121,11 @@ public final class DataHubStandIn implements StandIn {
         topic, new MockTopic(Arrays.stream(fields).map(MockField::of).toList(), shards, 3, ""));
   }
 
+  /** The topic comes with a subscription whose id is the topic's name. */
   @Override
   public void createLedger(String table) {
     createTopic(table, LEDGER_SHARDS, "id STRING", "version BIGINT", "payload STRING");
+    mock.topic(table).subscriptions.put(table, new MockSubscription(mock.topic(table)));
   }
 
   @Override
@@ -173,8 +175,9 @@ public final class DataHubStandIn implements StandIn {
     }
   }
 
-  /** Splits an active shard, or merges two. */
-  public void reshard(String topic, Random random) {
+  @Override
+  public void reshard(String topic, long seed) {
+    Random random = new Random(seed);
     List<String> active =
         sdk.listShard(PROJECT, topic).getShards().stream()
             .filter(shard -> shard.getState() == ShardState.ACTIVE)
