@@ -50,6 +50,18 @@
     </dependency>
     <dependency>
       <groupId>io.cloudconnectors</groupId>
+      <artifactId>connector-google-bigtable</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
       <artifactId>connector-datahub</artifactId>
       <version>${project.version}</version>
       <type>pom</type>

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.seatunnel.api.table.type.ArrayType;
 import org.apache.seatunnel.api.table.type.DecimalType;
 import org.apache.seatunnel.api.table.type.MapType;
@@ -38,6 +39,20 @@ public final class Job {
 
     public Block withSchema(SeaTunnelRowType rowType) {
       return with("schema", Map.of("fields", declare(rowType)));
+    }
+
+    /** The same in the form whose names may hold a colon, with each field renamed. */
+    public Block withColumns(SeaTunnelRowType rowType, UnaryOperator<String> naming) {
+      List<Map<String, Object>> columns = new ArrayList<>();
+      for (int i = 0; i < rowType.getTotalFields(); i++) {
+        columns.add(
+            Map.of(
+                "name",
+                naming.apply(rowType.getFieldName(i)),
+                "type",
+                declare(rowType.getFieldType(i))));
+      }
+      return with("schema", Map.of("columns", columns));
     }
 
     private static Object declare(SeaTunnelDataType<?> type) {

@@ -26,6 +26,13 @@ public enum Service {
           "AWS_ACCESS_KEY_ID", "access_key_id",
           "AWS_SECRET_ACCESS_KEY", "secret_access_key"),
       new DemoStep("01-dynamodb-copy.conf", "every_type_copy")),
+  BIGTABLE(
+      "connector-google-bigtable",
+      "GoogleBigtable",
+      "io.cloudconnectors.bigtable.standin.BigtableStandIn",
+      Set.of(Trait.SOURCE, Trait.KEYED),
+      Map.of("BIGTABLE_EMULATOR_HOST", "emulator_host"),
+      new DemoStep("10-dynamodb-to-bigtable.conf", "every_type")),
   DATAHUB(
       "connector-datahub",
       "DataHub",

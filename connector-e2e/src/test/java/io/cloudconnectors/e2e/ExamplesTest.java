@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.standin.StandIn;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ExamplesTest {
@@ -30,5 +31,14 @@ class ExamplesTest {
         .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("every_type"));
     assertThat(dynamoDb.dump("every_type_extract")).hasSize(ROWS);
     assertThat(dynamoDb.dump("profiles_extract")).hasSize(ROWS);
+    assertThat(Lab.SERVICES.get(Service.BIGTABLE).dump("every_type_range"))
+        .hasSize(10)
+        .allSatisfy(
+            row ->
+                assertThat(row)
+                    .containsAnyOf(
+                        Map.entry("cf:c_array", "[1,-2]"),
+                        Map.entry("cf:c_array", "[]"),
+                        Map.entry("cf:", "")));
   }
 }
