@@ -42,7 +42,7 @@ public enum Service {
           "DATAHUB_ENDPOINT", "endpoint",
           "ALIBABA_CLOUD_ACCESS_KEY_ID", "accessId",
           "ALIBABA_CLOUD_ACCESS_KEY_SECRET", "accessKey"),
-      new DemoStep("20-dynamodb-to-datahub.conf", "profiles"));
+      new DemoStep("20-bigtable-to-datahub.conf", "every_type"));
 
   /** What sets services apart in the tests that they share. */
   public enum Trait {

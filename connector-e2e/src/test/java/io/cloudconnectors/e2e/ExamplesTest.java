@@ -31,6 +31,12 @@ class ExamplesTest {
         .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("every_type"));
     assertThat(dynamoDb.dump("every_type_extract")).hasSize(ROWS);
     assertThat(dynamoDb.dump("profiles_extract")).hasSize(ROWS);
+    assertThat(dynamoDb.dump("from_datahub"))
+        .hasSize(ROWS)
+        .anySatisfy(
+            item ->
+                assertThat(item.get("cf"))
+                    .contains("1234567890123456789012345678.0123456789", "03:04:05.123456"));
     assertThat(Lab.SERVICES.get(Service.BIGTABLE).dump("every_type_range"))
         .hasSize(10)
         .allSatisfy(

@@ -25,9 +25,13 @@ import org.jspecify.annotations.Nullable;
  * earlier.
  */
 final class PutSender implements Sender {
-  /** Alibaba advises 512 KB to 1 MB; the limit is 4 MB. */
+  /**
+   * The limit is 4 MB, and Alibaba advises 512 KB. But a batch fills for every shard at once, and
+   * larger ones keep rows long enough to leave the processor's caches and burden the collector. A
+   * shard at its 5 MB a second gets 40 of these, of the 2,000 that it may.
+   */
   private static final BatchLimits LIMITS =
-      BatchLimits.builder().entries(10_000).bytes(512 << 10).runs(true).build();
+      BatchLimits.builder().entries(10_000).bytes(128 << 10).runs(true).build();
 
   private static final Backoff BACKOFF = new Backoff(250, 5_000);
 
