@@ -23,6 +23,7 @@
     <module>connector-datahub</module>
     <module>connector-testkit</module>
     <module>connector-e2e</module>
+    <module>connector-dist</module>
   </modules>
 
   <properties>

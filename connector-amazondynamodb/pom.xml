@@ -116,7 +116,21 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <filters combine.children="append">
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>**/codegen-resources/**</exclude>
+                <exclude>VersionInfo.java</exclude>
+                <exclude>mime.types</exclude>
+              </excludes>
+            </filter>
+          </filters>
           <relocations combine.children="append">
+            <relocation>
+              <pattern>org.publicsuffix</pattern>
+              <shadedPattern>${shaded.prefix}.publicsuffix</shadedPattern>
+            </relocation>
             <relocation>
               <pattern>software.amazon</pattern>
               <shadedPattern>${shaded.prefix}.amazon</shadedPattern>

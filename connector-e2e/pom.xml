@@ -16,6 +16,7 @@
     <engines>${project.build.directory}/engines</engines>
     <excludedGroups>all-engines</excludedGroups>
     <all.engines>false</all.engines>
+    <containers>false</containers>
   </properties>
 
   <dependencies>
@@ -33,6 +34,12 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+      <scope>test</scope>
     </dependency>
 
     <!-- The connectors are built first, and stay off this class path: their libraries clash. -->
@@ -153,6 +160,7 @@
         <configuration>
           <systemPropertyVariables>
             <all.engines>${all.engines}</all.engines>
+            <containers>${containers}</containers>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -172,6 +180,12 @@
       <properties>
         <excludedGroups/>
         <all.engines>true</all.engines>
+      </properties>
+    </profile>
+    <profile>
+      <id>containers</id>
+      <properties>
+        <containers>true</containers>
       </properties>
     </profile>
   </profiles>

@@ -31,6 +31,8 @@ public final class Jvm {
 
   private final Path folder;
   private final List<String> arguments;
+  private List<String> java =
+      List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString());
   private final List<String> flags = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 
@@ -38,6 +40,12 @@ public final class Jvm {
   public Jvm(Path folder, List<String> arguments) {
     this.folder = folder;
     this.arguments = arguments;
+  }
+
+  /** The command that stands for {@code java}, if it is not to be this JVM's own. */
+  public Jvm java(List<String> command) {
+    java = command;
+    return this;
   }
 
   public Jvm flags(List<String> more) {
@@ -58,7 +66,7 @@ public final class Jvm {
     Path hosts = folder.resolve("hosts");
     Files.writeString(hosts, "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName());
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(java);
     command.add("-Djdk.net.hosts.file=" + hosts);
     command.add("-Dfile.encoding=UTF-8");
     command.add("-Dproject.root=" + Project.ROOT);

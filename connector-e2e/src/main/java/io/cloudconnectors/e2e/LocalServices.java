@@ -6,14 +6,20 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 
 /** The stand-ins of all the services, running. */
 public final class LocalServices implements AutoCloseable {
   private final Map<Service, StandIn> standIns = new EnumMap<>(Service.class);
 
   public LocalServices() throws IOException {
+    this((service, jvm) -> {});
+  }
+
+  /** Lets the caller adjust each stand-in's JVM before it starts. */
+  public LocalServices(BiConsumer<Service, Jvm> setUp) throws IOException {
     for (Service service : Service.values()) {
-      standIns.put(service, StandInProcess.start(service));
+      standIns.put(service, StandInProcess.start(service, setUp));
     }
   }
 

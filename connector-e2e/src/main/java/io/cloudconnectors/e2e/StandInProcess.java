@@ -11,6 +11,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A stand-in in a process of its own, since the vendors' libraries cannot share a class path. */
@@ -29,7 +30,7 @@ final class StandInProcess implements InvocationHandler {
   }
 
   /** Returns while the service is still starting; the first call waits for it. */
-  static StandIn start(Service service) throws IOException {
+  static StandIn start(Service service, BiConsumer<Service, Jvm> setUp) throws IOException {
     String classPath =
         Project.testClassPath(service.module())
             + File.pathSeparator
@@ -38,6 +39,7 @@ final class StandInProcess implements InvocationHandler {
         new Jvm(
             Project.scratch(service.module()),
             List.of("-cp", classPath, StandInHost.class.getName(), service.standInClass()));
+    setUp.accept(service, jvm);
     return (StandIn)
         Proxy.newProxyInstance(
             StandIn.class.getClassLoader(),

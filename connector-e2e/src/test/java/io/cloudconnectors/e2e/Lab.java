@@ -23,7 +23,9 @@ final class Lab implements AfterEachCallback {
 
   private static LocalServices start() {
     try {
-      return new LocalServices();
+      return Boolean.getBoolean("containers")
+          ? new LocalServices(Containers::setUp)
+          : new LocalServices();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -17,10 +17,19 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 /** A dynalite process, which the build installs. It holds the data and checks most requests. */
 final class Dynalite implements AutoCloseable {
   private final SdkHttpClient client = Apache5HttpClient.builder().maxConnections(512).build();
+
+  /** Null if the property {@code backend.port} names another DynamoDB that is running already. */
   private final Process process;
+
   private final URI url;
 
   Dynalite() {
+    Integer running = Integer.getInteger("backend.port");
+    if (running != null) {
+      process = null;
+      url = URI.create("http://127.0.0.1:" + running);
+      return;
+    }
     Path script =
         Path.of(
             System.getProperty("project.root"),
@@ -52,7 +61,9 @@ final class Dynalite implements AutoCloseable {
             // Dynalite wants a signature's form, and does not check its content.
             .putHeader("X-Amz-Date", "20240101T000000Z")
             .putHeader(
-                "Authorization", "AWS4-HMAC-SHA256 Credential=a, SignedHeaders=b, Signature=c")
+                "Authorization",
+                "AWS4-HMAC-SHA256 Credential=dummy/20240101/us-east-1/dynamodb/aws4_request,"
+                    + " SignedHeaders=b, Signature=c")
             .build();
     HttpExecuteResponse response =
         client
@@ -70,6 +81,8 @@ final class Dynalite implements AutoCloseable {
   @Override
   public void close() {
     client.close();
-    process.destroy();
+    if (process != null) {
+      process.destroy();
+    }
   }
 }

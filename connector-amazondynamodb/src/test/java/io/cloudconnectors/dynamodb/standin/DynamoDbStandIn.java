@@ -59,8 +59,7 @@ public final class DynamoDbStandIn implements StandIn {
           .endpointOverride(URI.create("http://127.0.0.1:" + backDoor.port()))
           .region(Region.US_EAST_1)
           .credentialsProvider(
-              StaticCredentialsProvider.create(
-                  AwsBasicCredentials.create("dummy-key", "dummy-secret")))
+              StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
           .build();
 
   @Override

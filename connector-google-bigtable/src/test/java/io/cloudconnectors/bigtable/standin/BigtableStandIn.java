@@ -58,7 +58,10 @@ public final class BigtableStandIn implements StandIn {
   private static final Logger CHATTER = Logger.getLogger("com.google.cloud.bigtable");
 
   private final FaultInjector injector = new FaultInjector();
+
+  /** Null if the property {@code backend.port} names an emulator that is running already. */
   private final EmulatorController emulator;
+
   private final ManagedChannel channel;
   private final BigtableDataClient data;
   private final BigtableTableAdminClient admin;
@@ -69,17 +72,21 @@ public final class BigtableStandIn implements StandIn {
   public BigtableStandIn() {
     CHATTER.setLevel(Level.WARNING);
     try {
-      emulator = EmulatorController.createBundled();
-      emulator.start();
+      Integer running = Integer.getInteger("backend.port");
+      emulator = running == null ? EmulatorController.createBundled() : null;
+      if (emulator != null) {
+        emulator.start();
+      }
+      int port = emulator == null ? running : emulator.getPort();
       channel =
-          ManagedChannelBuilder.forAddress(HOST, emulator.getPort())
+          ManagedChannelBuilder.forAddress(HOST, port)
               .usePlaintext()
               .maxInboundMessageSize(MESSAGE_BYTES)
               .build();
-      data = BigtableDataClient.create(dataSettings(emulator.getPort()));
+      data = BigtableDataClient.create(dataSettings(port));
       admin =
           BigtableTableAdminClient.create(
-              BigtableTableAdminSettings.newBuilderForEmulator(HOST, emulator.getPort())
+              BigtableTableAdminSettings.newBuilderForEmulator(HOST, port)
                   .setProjectId(PROJECT)
                   .setInstanceId(INSTANCE)
                   .build());
@@ -276,6 +283,8 @@ public final class BigtableStandIn implements StandIn {
     channel.shutdownNow();
     data.close();
     admin.close();
-    emulator.stop();
+    if (emulator != null) {
+      emulator.stop();
+    }
   }
 }
