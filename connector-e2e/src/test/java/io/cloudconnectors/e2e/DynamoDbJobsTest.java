@@ -2,6 +2,7 @@ package io.cloudconnectors.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.e2e.Job.Block;
 import io.cloudconnectors.testkit.RecordedRow;
@@ -13,8 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.seatunnel.shade.com.typesafe.config.ConfigFactory;
 import org.apache.seatunnel.shade.com.typesafe.config.ConfigResolveOptions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -56,6 +59,34 @@ class DynamoDbJobsTest {
     assertThat(read.rows()).hasSize(500);
     assertRecorded(read, numericName, EVERY_TYPE);
     assertRecorded(read, nested, NESTED);
+  }
+
+  /**
+   * With a second source in the job, this engine sends every table's rows to every table's sink.
+   */
+  @Test
+  void tablesStayApartOnZeta234() throws Exception {
+    List<LedgerRow> rows =
+        Stream.of(0, 1, 2, 3, 4, 5).map(n -> new LedgerRow("key" + n, n, "x")).toList();
+    List<String> tables = List.of(Lab.newTable("first"), Lab.newTable("second"));
+    for (int i = 0; i < 2; i++) {
+      DYNAMODB.createLedger(tables.get(i));
+      DYNAMODB.load(tables.get(i), rows.subList(3 * i, 3 * i + 3));
+    }
+    Block source =
+        new Block("AmazonDynamoDB", DYNAMODB.sourceOptions("unused"))
+            .with("tables_configs", tables.stream().map(table -> Map.of("table", table)).toList());
+    Job job =
+        new Job()
+            .flow(source, CONNECTION.with("table", "${table}_copy"))
+            .flow(Block.generator(NESTED), CONNECTION.with("table", Lab.newTable("other")));
+
+    Lab.home(Engine.ZETA_2_3_4).run(job).orThrow();
+
+    assertThat(DYNAMODB.ledger(tables.get(0) + "_copy"))
+        .containsExactlyInAnyOrderElementsOf(rows.subList(0, 3));
+    assertThat(DYNAMODB.ledger(tables.get(1) + "_copy"))
+        .containsExactlyInAnyOrderElementsOf(rows.subList(3, 6));
   }
 
   @ParameterizedTest

@@ -1,5 +1,7 @@
 package io.cloudconnectors.dynamodb.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.cloudconnectors.core.BadValueException;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class AttributeWriter {
   private static final int MAX_DEPTH = 32;
+  private static final int LONG_TEXT = 256;
   private static final SerializedString NULL = new SerializedString(Tag.NULL.name());
 
   // Sizes as DynamoDB counts them. A number's is only known to be at least 1, so near the limit
@@ -151,7 +154,13 @@ public final class AttributeWriter {
 
   static void string(ItemOutput out, String text) throws IOException {
     out.count(Utf8.length(text));
-    out.json().writeString(text);
+    if (text.length() < LONG_TEXT) {
+      out.json().writeString(text);
+    } else {
+      // The JDK encodes in bulk, where Jackson goes char by char.
+      byte[] bytes = text.getBytes(UTF_8);
+      out.json().writeUTF8String(bytes, 0, bytes.length);
+    }
   }
 
   static void binary(ItemOutput out, byte[] bytes) throws IOException {

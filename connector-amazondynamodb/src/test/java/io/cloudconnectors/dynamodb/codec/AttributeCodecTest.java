@@ -151,6 +151,12 @@ class AttributeCodecTest {
   }
 
   @Test
+  void longTextIsEscapedToo() throws IOException {
+    String text = "plain é 😀 \" \\ \n \0".repeat(5_000);
+    assertThat(read(BasicType.STRING_TYPE, write(BasicType.STRING_TYPE, text))).isEqualTo(text);
+  }
+
+  @Test
   void vectorsAreBinaries() throws IOException {
     ByteBuffer vector = ByteBuffer.allocate(4).putFloat(1.5f);
     SeaTunnelDataType<?> type = Tables.type("float_vector");

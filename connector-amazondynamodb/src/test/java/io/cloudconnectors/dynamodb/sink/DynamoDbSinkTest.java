@@ -196,6 +196,20 @@ class DynamoDbSinkTest extends DynamoDbTest {
   }
 
   @Test
+  void replicasThatCannotKeepOrderAreRefusedBeforeAnyDataIsDropped() throws Exception {
+    String table = newTable("id B");
+    write(table, "", "id = bytes", row((Object) new byte[] {1}));
+    assertThatThrownBy(
+            () ->
+                write(
+                    table,
+                    "data_save_mode = DROP_DATA, multi_table_sink_replica = 2",
+                    "id = bytes"))
+        .hasMessageContaining("in order");
+    assertThat(service.items(table)).hasSize(1);
+  }
+
+  @Test
   void dropDataKeepsTheTablesIndexes() throws Exception {
     String table = newIndexedTable();
     write(table, "", "id = int, city = string", row(1, "Oslo"));

@@ -34,10 +34,14 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
   @Getter(AccessLevel.PACKAGE)
   private final SinkSettings settings;
 
-  static PipelineSink of(String plugin, Upstream upstream, SinkTable table, SinkSettings settings) {
+  @Getter(AccessLevel.PACKAGE)
+  private final Siblings siblings;
+
+  static PipelineSink of(
+      String plugin, Upstream upstream, SinkTable table, SinkSettings settings, Siblings siblings) {
     return Engine.joinsSinksOfSeveralTables()
-        ? new Joinable(plugin, upstream, table, settings)
-        : new PipelineSink(plugin, upstream, table, settings);
+        ? new Joinable(plugin, upstream, table, settings, siblings)
+        : new PipelineSink(plugin, upstream, table, settings, siblings);
   }
 
   @Override
@@ -126,8 +130,13 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
   private static final class Joinable extends PipelineSink implements SupportMultiTableSink {
     private static final long serialVersionUID = 1L;
 
-    Joinable(String plugin, Upstream upstream, SinkTable table, SinkSettings settings) {
-      super(plugin, upstream, table, settings);
+    Joinable(
+        String plugin,
+        Upstream upstream,
+        SinkTable table,
+        SinkSettings settings,
+        Siblings siblings) {
+      super(plugin, upstream, table, settings, siblings);
     }
   }
 }

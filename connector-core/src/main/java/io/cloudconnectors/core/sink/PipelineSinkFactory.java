@@ -39,7 +39,11 @@ public abstract class PipelineSinkFactory
           JobOptions.of(factoryIdentifier() + " sink", allOptions(), context.getOptions());
       Upstream upstream = Upstream.of(context.getCatalogTable());
       return PipelineSink.of(
-          factoryIdentifier(), upstream, table(options, upstream), SinkSettings.from(options));
+          factoryIdentifier(),
+          upstream,
+          table(options, upstream),
+          SinkSettings.from(options),
+          Siblings.join(context.getOptions(), upstream));
     };
   }
 }

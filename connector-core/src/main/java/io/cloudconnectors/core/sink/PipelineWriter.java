@@ -91,7 +91,7 @@ final class PipelineWriter
       pipeline.check();
       if (closed) {
         writeLate(row);
-      } else {
+      } else if (!sink.siblings().claim(row)) {
         replicas.check(row);
         encode(row);
       }

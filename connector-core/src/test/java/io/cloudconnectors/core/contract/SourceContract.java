@@ -9,9 +9,13 @@ import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -82,13 +86,24 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
 
   @Test
   void faultsNeitherLoseNorRepeatARow() throws Exception {
+    assertFaultsAreHarmless(fullTable(), "", ROWS);
+  }
+
+  @Test
+  void aFailureBetweenPagesGoesOnFromTheLast() throws Exception {
+    List<LedgerRow> rows = ROWS.subList(0, 16);
+    assertFaultsAreHarmless(newLedger(rows), smallestPages(), rows);
+  }
+
+  private void assertFaultsAreHarmless(String table, String more, List<LedgerRow> expected)
+      throws Exception {
     long faulted = 0;
     for (long seed = 1; faulted < 5; seed++) {
 
-      PipelineSource source = SourceRun.build(factory(), options(fullTable(), ""), JobMode.BATCH);
+      PipelineSource source = SourceRun.build(factory(), options(table, more), JobMode.BATCH);
       service.inject(Faults.rough(seed).withDropRate(0.25).withThrottleRate(0.15));
       try (SourceRun run = new SourceRun(source, 2, null)) {
-        assertEachOnce(run.toEnd(), ROWS);
+        assertEachOnce(run.toEnd(), expected);
       }
       faulted += service.traffic().faulted();
       service.inject(Faults.NONE);
@@ -126,6 +141,46 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
         all.addAll(run.toEnd());
         assertEachOnce(all, expected);
       }
+    }
+  }
+
+  /**
+   * The fixture is a checkpoint that a release took of this table, and the rows that it had still
+   * to emit. It is never made anew: users hold such checkpoints.
+   */
+  @Test
+  void aCheckpointOfTheFirstReleaseStillRestores() throws Exception {
+    String table = "first_release";
+    service.createLedger(table);
+    service.load(table, ROWS);
+    Path fixture = Path.of("src/test/resources/checkpoints/1.0.0.txt");
+    if (!Files.exists(fixture)) {
+      record(table, fixture);
+      throw new AssertionError("A new source has no fixture yet; commit " + fixture);
+    }
+    // In Base64: a bit for each row that is left, the enumerator's state, and the splits.
+    List<byte[]> lines =
+        Files.readAllLines(fixture).stream().map(Base64.getDecoder()::decode).toList();
+    List<LedgerRow> rest = BitSet.valueOf(lines.get(0)).stream().mapToObj(ROWS::get).toList();
+    assertThat(rest).hasSizeBetween(1, ROWS.size() - 1);
+
+    try (SourceRun run =
+        start(table, "", 2, new SourceRun.State(lines.get(1), lines.subList(2, lines.size())))) {
+      assertEachOnce(run.toEnd(), rest);
+    }
+  }
+
+  private void record(String table, Path fixture) throws Exception {
+    try (SourceRun run = start(table, "", 1, null)) {
+      run.pollUntil(() -> run.rows().size() >= 200);
+      SourceRun.State state = run.checkpoint();
+      BitSet left = new BitSet();
+      left.set(0, ROWS.size());
+      run.rows().forEach(row -> left.clear((int) Tables.ledgerRow(row).version()));
+      List<byte[]> all = new ArrayList<>(List.of(left.toByteArray(), state.enumerator()));
+      all.addAll(state.splits());
+      Files.createDirectories(fixture.getParent());
+      Files.write(fixture, all.stream().map(Base64.getEncoder()::encodeToString).toList());
     }
   }
 
