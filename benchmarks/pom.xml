@@ -16,6 +16,7 @@
   <modules>
     <module>harness</module>
     <module>dynamodb</module>
+    <module>bigtable</module>
     <module>datahub</module>
   </modules>
 

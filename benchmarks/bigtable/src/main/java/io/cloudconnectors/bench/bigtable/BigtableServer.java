@@ -1,0 +1,178 @@
+package io.cloudconnectors.bench.bigtable;
+
+import com.google.bigtable.admin.v2.ColumnFamily;
+import com.google.bigtable.admin.v2.Table;
+import com.google.bigtable.v2.ReadRowsRequest;
+import com.google.bigtable.v2.RowFilter;
+import com.google.bigtable.v2.RowRange;
+import com.google.bigtable.v2.SampleRowKeysResponse;
+import com.google.protobuf.InvalidProtocolBufferException;
+import io.cloudconnectors.bench.Calls;
+import io.cloudconnectors.bench.Server;
+import io.cloudconnectors.bench.Verdict;
+import io.cloudconnectors.testkit.Rows;
+import io.cloudconnectors.testkit.Shape;
+import io.grpc.HandlerRegistry;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerMethodDefinition;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.ServerCalls;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One table with one family, and the calls GetTable, MutateRows, SampleRowKeys and ReadRows. */
+final class BigtableServer extends HandlerRegistry implements Server {
+  static final String TABLE = "bench";
+  private static final byte[] DESCRIPTION =
+      Table.newBuilder()
+          .putColumnFamilies(Cells.FAMILY, ColumnFamily.getDefaultInstance())
+          .build()
+          .toByteArray();
+
+  private final Calls calls;
+  private final Mutations mutations;
+  private final Pages pages;
+  private final io.grpc.Server listener;
+
+  private BigtableServer(Rows expected, Rows held, Calls calls) throws IOException {
+    this.calls = calls;
+    mutations = new Mutations(expected);
+    pages = new Pages(held);
+    listener =
+        NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+            .maxInboundMessageSize(256 << 20)
+            .permitKeepAliveTime(10, TimeUnit.SECONDS)
+            .fallbackHandlerRegistry(this)
+            .build()
+            .start();
+  }
+
+  static Server expecting(Rows rows, Calls calls) throws IOException {
+    return new BigtableServer(rows, new Rows(Shape.LEDGER, 0), calls);
+  }
+
+  static Server holding(Rows rows, Calls calls) throws IOException {
+    return new BigtableServer(new Rows(Shape.LEDGER, 0), rows, calls);
+  }
+
+  @Override
+  public ServerMethodDefinition<?, ?> lookupMethod(String name, @Nullable String authority) {
+    MethodDescriptor<byte[], byte[]> method =
+        MethodDescriptor.newBuilder(new Verbatim(), new Verbatim())
+            .setType(MethodDescriptor.MethodType.SERVER_STREAMING)
+            .setFullMethodName(name)
+            .build();
+    return ServerMethodDefinition.create(
+        method,
+        ServerCalls.asyncServerStreamingCall(
+            (request, reply) -> {
+              try {
+                stream(
+                    answer(name.substring(name.indexOf('/') + 1), request),
+                    (ServerCallStreamObserver<byte[]>) reply);
+              } catch (InvalidProtocolBufferException | StatusRuntimeException e) {
+                reply.onError(e);
+              }
+            }));
+  }
+
+  private Iterator<byte[]> answer(String method, byte[] request)
+      throws InvalidProtocolBufferException {
+    return switch (method) {
+      case "MutateRows" -> List.of(write(request)).iterator();
+      case "ReadRows" -> read(ReadRowsRequest.parseFrom(request));
+      case "SampleRowKeys" ->
+          pages.samples().stream().map(SampleRowKeysResponse::toByteArray).iterator();
+      case "GetTable" -> List.of(DESCRIPTION).iterator();
+      default -> throw Status.UNIMPLEMENTED.withDescription(method).asRuntimeException();
+    };
+  }
+
+  private byte[] write(byte[] request) {
+    long due = calls.begin();
+    byte[] response = mutations.apply(request);
+    calls.end(due);
+    return response;
+  }
+
+  /** The latency comes before a stream's first response. */
+  private Iterator<byte[]> read(ReadRowsRequest request) {
+    calls.end(calls.begin());
+    boolean labelled = labels(request.getFilter());
+    RowRange range =
+        request.getRows().getRowRangesList().stream()
+            .findFirst()
+            .orElse(RowRange.getDefaultInstance());
+    return pages.of(range).stream().map(page -> page.response(labelled)).iterator();
+  }
+
+  private static boolean labels(RowFilter filter) {
+    return filter.hasApplyLabelTransformer()
+        || Stream.concat(
+                filter.getChain().getFiltersList().stream(),
+                filter.getInterleave().getFiltersList().stream())
+            .anyMatch(BigtableServer::labels);
+  }
+
+  /** Sends as fast as the client takes. */
+  private static void stream(Iterator<byte[]> responses, ServerCallStreamObserver<byte[]> reply) {
+    AtomicBoolean done = new AtomicBoolean();
+    Runnable pump =
+        () -> {
+          while (reply.isReady() && responses.hasNext()) {
+            reply.onNext(responses.next());
+          }
+          if (!responses.hasNext() && !done.getAndSet(true)) {
+            reply.onCompleted();
+          }
+        };
+    reply.setOnReadyHandler(pump);
+    pump.run();
+  }
+
+  @Override
+  public int port() {
+    return listener.getPort();
+  }
+
+  @Override
+  public Verdict audit() {
+    return mutations.audit();
+  }
+
+  @Override
+  public void close() {
+    listener.shutdownNow();
+  }
+
+  private static final class Verbatim implements MethodDescriptor.Marshaller<byte[]> {
+    @Override
+    public InputStream stream(byte[] message) {
+      return new ByteArrayInputStream(message);
+    }
+
+    @Override
+    public byte[] parse(InputStream message) {
+      try {
+        byte[] bytes = new byte[message.available()];
+        message.readNBytes(bytes, 0, bytes.length);
+        return bytes;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

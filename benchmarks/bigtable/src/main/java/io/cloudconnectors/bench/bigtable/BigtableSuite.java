@@ -1,0 +1,62 @@
+package io.cloudconnectors.bench.bigtable;
+
+import static io.cloudconnectors.bench.Contender.reading;
+import static io.cloudconnectors.bench.Contender.writing;
+
+import io.cloudconnectors.bench.Contender;
+import io.cloudconnectors.bench.Race;
+import io.cloudconnectors.bench.Suite;
+import io.cloudconnectors.bench.Trial;
+import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.e2e.Service;
+import java.util.List;
+import java.util.Map;
+
+/** Writing to and scanning Bigtable. */
+public final class BigtableSuite implements Suite {
+  @Override
+  public List<Race> races() {
+    return List.of(
+        new Race("Bigtable", Race.Direction.WRITE, 4_000_000, BigtableServer::expecting, writers()),
+        new Race("Bigtable", Race.Direction.READ, 8_000_000, BigtableServer::holding, readers()));
+  }
+
+  private static List<Contender> writers() {
+    return List.of(
+        Contender.ours(Service.BIGTABLE, trial -> writing(trial, table(trial))),
+        Contender.program("Google's Batcher", BatcherWrite.class),
+        Contender.program("One synchronous batch of 100", SynchronousWrite.class)
+            .withMaxRows(50_000),
+        Contender.ceiling());
+  }
+
+  private static List<Contender> readers() {
+    return List.of(
+        Contender.ours(Service.BIGTABLE, trial -> reading(trial, source(trial))),
+        Contender.program("Google's readRows", ReadRowsScan.class),
+        Contender.program("Google's RowAdapter", RowAdapterScan.class));
+  }
+
+  private static Block source(Trial trial) {
+    return table(trial)
+        .withColumns(
+            trial.rows().shape().rowType(),
+            name -> name.equals("id") ? name : Cells.FAMILY + ":" + name);
+  }
+
+  private static Block table(Trial trial) {
+    return new Block(
+        Service.BIGTABLE.plugin(),
+        Map.of(
+            "emulator_host",
+            "127.0.0.1:" + trial.port(),
+            "project_id",
+            "bench",
+            "instance_id",
+            "bench",
+            "table",
+            BigtableServer.TABLE,
+            "rowkey_column",
+            List.of("id")));
+  }
+}
