@@ -36,7 +36,7 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
   static final Option<Integer> BATCH_MUTATION_SIZE =
       Options.key("batch_mutation_size")
           .intType()
-          .defaultValue(1000)
+          .defaultValue(5000)
           .withDescription("The most rows in one request.");
 
   @Override

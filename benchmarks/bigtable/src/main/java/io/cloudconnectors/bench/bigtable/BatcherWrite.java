@@ -11,8 +11,8 @@ import java.io.IOException;
 
 /** Google's Batcher with no engine around it: what Beam, Flink and Spark write through. */
 public final class BatcherWrite {
-  /** Faster here than the default of 100. */
-  private static final long BATCH_ROWS = 1000;
+  /** The same as ours. The default of 100 is slower here. */
+  private static final long BATCH_ROWS = 5000;
 
   private BatcherWrite() {}
 
@@ -22,7 +22,7 @@ public final class BatcherWrite {
     BigtableDataSettings.Builder settings = GoogleClient.settings(trial);
     BigtableBatchingCallSettings.Builder bulk = settings.stubSettings().bulkMutateRowsSettings();
     // The Batcher does not count mutations, of which a request takes 100,000.
-    long rows = Math.min(Long.getLong("rows", BATCH_ROWS), 100_000 / cells.count());
+    long rows = Math.min(BATCH_ROWS, 100_000 / cells.count());
     bulk.setBatchingSettings(
         bulk.getBatchingSettings().toBuilder().setElementCountThreshold(rows).build());
     try (BigtableDataClient client = BigtableDataClient.create(settings.build())) {
