@@ -15,12 +15,22 @@ public enum Engine {
     if (has("org.apache.seatunnel.translation.flink.sink.FlinkSink")) {
       return FLINK;
     }
-    return has("org.apache.seatunnel.translation.spark.sink.SparkSink") ? SPARK : ZETA;
+    return has("org.apache.seatunnel.translation.spark.sink.SparkSinkInjector") ? SPARK : ZETA;
   }
 
   /** Zeta 2.3.4 rejects a sink that is marked as serving several tables. */
   public static boolean joinsSinksOfSeveralTables() {
     return has("org.apache.seatunnel.api.sink.multitablesink.MultiTableSink");
+  }
+
+  /** On Spark, 2.3.4 hands every row to the sink as an INSERT. */
+  public static boolean carriesRowKinds() {
+    return current() != SPARK || joinsSinksOfSeveralTables();
+  }
+
+  /** Whether a writer's index shows that the sink has more tasks. Spark numbers all attempts. */
+  public static boolean exceeds(SinkWriter.Context context, int tasks) {
+    return context.getIndexOfSubtask() >= tasks && current() != SPARK;
   }
 
   /** The method's return type changed after 2.3.4, so no compiled call links on all versions. */

@@ -47,6 +47,10 @@ public class Capacity implements Serializable {
     return new Capacity(options.rate(MAX_CAPACITY_UNITS), percent);
   }
 
+  public boolean isLimited() {
+    return Math.min(units, percent) < RateLimit.NONE;
+  }
+
   /**
    * Write units a second, or {@link RateLimit#NONE}. The table is null if it may not be described.
    */

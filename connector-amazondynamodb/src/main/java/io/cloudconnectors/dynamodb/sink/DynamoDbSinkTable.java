@@ -32,18 +32,35 @@ final class DynamoDbSinkTable implements SinkTable {
     TableControl control = new TableControl(settings.address());
     try {
       TableWrites writes = new TableWrites(settings, control);
-      List<String> fields = Field.names(settings.fields());
       return new SinkSession(
           new Changelog(writes.encoder(), settings.ignoreDeletes()),
           writes.sender(),
-          writes.keys().names().stream()
-              .filter(fields::contains)
-              .map(fields::indexOf)
-              .collect(Collectors.toList()),
+          indexesOf(writes.keys().names()),
           control::close);
     } catch (RuntimeException e) {
       control.close();
       throw e;
     }
+  }
+
+  /** Without declared keys, the new table takes those of the old one. */
+  @Override
+  public List<Integer> keyFieldsIfRecreated() {
+    if (!settings.keyColumns().isEmpty()) {
+      return indexesOf(Field.names(settings.keyColumns()));
+    }
+    try (TableControl control = new TableControl(settings.address())) {
+      return indexesOf(TableKeys.of(control.describe(), settings).names());
+    }
+  }
+
+  @Override
+  public boolean limitsCapacity() {
+    return settings.capacity().isLimited();
+  }
+
+  private List<Integer> indexesOf(List<String> keys) {
+    List<String> fields = Field.names(settings.fields());
+    return keys.stream().filter(fields::contains).map(fields::indexOf).collect(Collectors.toList());
   }
 }

@@ -4,6 +4,7 @@ import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Engine;
 import io.cloudconnectors.core.RateLimit;
 import io.cloudconnectors.core.report.Meters;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import lombok.AccessLevel;
@@ -64,20 +65,29 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
 
   @Override
   public Optional<SaveModeHandler> getSaveModeHandler() {
-    return Optional.of(new SaveModes(plugin, table, settings, upstream.path(), this::checkRowsFit));
+    return Optional.of(
+        new SaveModes(
+            plugin, table, settings, upstream.path(), this::checkRecreated, this::checkRowsFit));
+  }
+
+  private void checkRecreated() {
+    checkEngine(table.keyFieldsIfRecreated());
   }
 
   private void checkRowsFit() {
     SinkSession session = table.open();
     try {
-      replicas(session);
-      if (isLimited(session)
-          && !Engine.joinsSinksOfSeveralTables()
-          && settings.parallelism() == null) {
-        throw unknownParallelism();
-      }
+      checkEngine(session.keyFields());
     } finally {
       session.release().run();
+    }
+  }
+
+  /** Refuses at the job's start what each writer would refuse later. */
+  private void checkEngine(List<Integer> keyFields) {
+    replicas(keyFields);
+    if (isLimited() && !Engine.joinsSinksOfSeveralTables() && settings.parallelism() == null) {
+      throw unknownParallelism();
     }
   }
 
@@ -89,7 +99,7 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
 
   /** Tasks cannot talk to each other, so each gets an equal share of the job's rates. */
   Quota quota(SinkSession session, SinkWriter.Context context) {
-    if (!isLimited(session)) {
+    if (!isLimited()) {
       return Quota.unlimited();
     }
     OptionalInt writers = Engine.writers(context);
@@ -97,7 +107,7 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
     int tasks;
     if (writers.isPresent()) {
       tasks = Math.max(1, writers.getAsInt() / settings.replicas());
-    } else if (declared != null && context.getIndexOfSubtask() < declared) {
+    } else if (declared != null && !Engine.exceeds(context, declared)) {
       tasks = declared;
     } else {
       throw unknownParallelism();
@@ -106,9 +116,8 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
         settings.maxRowsPerSecond() / tasks, session.sender().unitsPerSecond() / tasks);
   }
 
-  private boolean isLimited(SinkSession session) {
-    return Math.min(settings.maxRowsPerSecond(), session.sender().unitsPerSecond())
-        < RateLimit.NONE;
+  private boolean isLimited() {
+    return settings.maxRowsPerSecond() < RateLimit.NONE || table.limitsCapacity();
   }
 
   private ConnectorException unknownParallelism() {
@@ -117,8 +126,8 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
             + " sink: this SeaTunnel does not tell a sink among how many tasks to share a rate limit; set parallelism in the sink's block to that of the job");
   }
 
-  Replicas replicas(SinkSession session) {
-    return new Replicas(table.name(), upstream, session.keyFields(), settings);
+  Replicas replicas(List<Integer> keyFields) {
+    return new Replicas(table.name(), upstream, keyFields, settings);
   }
 
   @Override

@@ -40,7 +40,7 @@ final class PipelineWriter
     this.letters = sink.settings().badRows().records() ? new RowLetters(sink.upstream()) : null;
     this.session = sink.table().open();
     try {
-      this.replicas = sink.replicas(session);
+      this.replicas = sink.replicas(session.keyFields());
       this.quota = sink.quota(session, context);
       this.pipeline = sink.pipeline(context);
     } catch (RuntimeException e) {

@@ -17,6 +17,7 @@ final class SaveModes implements SaveModeHandler {
   private final SinkTable table;
   private final SinkSettings settings;
   private final TablePath path;
+  private final Runnable checkRecreated;
   private final Runnable checkRowsFit;
 
   /** Connects lazily, because 2.3.4 never calls {@link #open}. */
@@ -63,6 +64,7 @@ final class SaveModes implements SaveModeHandler {
       admin().create();
       fresh = true;
     } else if (recreate) {
+      checkRecreated.run();
       admin().recreate();
       fresh = true;
     } else if (presence == TableAdmin.Presence.PRESENT && mayCreate) {

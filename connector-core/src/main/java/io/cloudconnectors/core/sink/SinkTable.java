@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink;
 
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * Where one upstream table's rows go. It is made where the job is built and travels to the workers,
@@ -14,4 +15,12 @@ public interface SinkTable extends Serializable {
 
   /** Connects, and fails if the table is missing or the rows cannot fit it. Writes nothing. */
   SinkSession open();
+
+  /** The {@link SinkSession#keyFields} that the table would have if it were created anew. */
+  List<Integer> keyFieldsIfRecreated();
+
+  /** Whether its senders will have a {@link Sender#unitsPerSecond}. */
+  default boolean limitsCapacity() {
+    return false;
+  }
 }

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.source;
 
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Engine;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.Collector;
 import org.apache.seatunnel.api.source.SourceReader;
+import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private final ReadReport report;
   private final Commits commits;
   private final boolean bounded;
+  private final boolean rowKinds = Engine.carriesRowKinds();
 
   private final Map<String, Split> unfinished = new LinkedHashMap<>();
 
@@ -84,6 +87,9 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     synchronized (output.getCheckpointLock()) {
       try {
         report.recordBadRecords(split, run);
+        if (!rowKinds) {
+          run.rows().forEach(PipelineReader::refuseRemoval);
+        }
         run.rows().forEach(output::collect);
       } catch (RuntimeException e) {
         // Before the lock is released, so that no checkpoint holds half a run.
@@ -94,6 +100,16 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     }
     report.emitted(split, run, System.nanoTime() - start);
     return !run.rows().isEmpty();
+  }
+
+  private static void refuseRemoval(SeaTunnelRow row) {
+    if (row.getRowKind() == RowKind.DELETE || row.getRowKind() == RowKind.UPDATE_BEFORE) {
+      throw ConnectorException.invalidJob(
+          row.getTableId()
+              + " holds a row of kind "
+              + row.getRowKind()
+              + ", which this SeaTunnel would turn into an INSERT on Spark; use Zeta or Flink");
+    }
   }
 
   private synchronized Split unfinished(String id) {

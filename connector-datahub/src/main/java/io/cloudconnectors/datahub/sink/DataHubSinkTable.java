@@ -5,6 +5,7 @@ import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
+import java.util.List;
 import lombok.RequiredArgsConstructor;
 
 /** Where one upstream table's rows go in DataHub. */
@@ -22,6 +23,11 @@ final class DataHubSinkTable implements SinkTable {
   @Override
   public TableAdmin administer() {
     return new DataHubAdmin(settings);
+  }
+
+  @Override
+  public List<Integer> keyFieldsIfRecreated() {
+    return settings.keyFields();
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -30,6 +31,11 @@ final class BigtableSinkTable implements SinkTable {
   }
 
   @Override
+  public List<Integer> keyFieldsIfRecreated() {
+    return settings.key().stream().map(KeyPart::index).collect(Collectors.toList());
+  }
+
+  @Override
   public SinkSession open() {
     TableClient client = settings.address().open();
     try {
@@ -40,7 +46,7 @@ final class BigtableSinkTable implements SinkTable {
               new MutationEncoder(settings, definition, System::currentTimeMillis),
               settings.ignoreDeletes()),
           new MutateRowsSender(client, settings.batchRows()),
-          settings.key().stream().map(KeyPart::index).collect(Collectors.toList()),
+          keyFieldsIfRecreated(),
           client::close);
     } catch (RuntimeException e) {
       client.close();
