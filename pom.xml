@@ -22,6 +22,8 @@
     <module>connector-google-bigtable</module>
     <module>connector-datahub</module>
     <module>connector-testkit</module>
+    <module>connector-e2e/flink</module>
+    <module>connector-e2e/spark</module>
     <module>connector-e2e</module>
     <module>connector-dist</module>
   </modules>

@@ -79,6 +79,31 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Likewise the engines that run as processes of their own. -->
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>flink-runtime</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.cloudconnectors</groupId>
+      <artifactId>spark-runtime</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -149,6 +174,20 @@
                   <artifactId>seatunnel-starter</artifactId>
                   <version>2.3.13</version>
                   <outputDirectory>${engines}/zeta-2.3.13/starter</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-flink-15-starter</artifactId>
+                  <version>2.3.4</version>
+                  <outputDirectory>${engines}/flink-1.18/starter</outputDirectory>
+                  <destFileName>seatunnel-flink-15-starter.jar</destFileName>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-spark-3-starter</artifactId>
+                  <version>2.3.4</version>
+                  <outputDirectory>${engines}/spark-3.4/starter</outputDirectory>
+                  <destFileName>seatunnel-spark-3-starter.jar</destFileName>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -1,7 +1,7 @@
 hazelcast-client:
   cluster-name: seatunnel
   network:
-    cluster-members: ["127.0.0.1:${zeta.port}"]
+    cluster-members: ["127.0.0.1:${zeta.master}"]
     auto-detection:
       enabled: false
   connection-strategy:

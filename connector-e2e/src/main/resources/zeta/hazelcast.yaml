@@ -1,9 +1,10 @@
-# One member on loopback that looks for no others and reports to nobody.
+# A member on loopback that looks only for its master, which may be itself, and reports to nobody.
 hazelcast:
   cluster-name: seatunnel
   network:
     port:
       port: ${zeta.port}
+      auto-increment: false
     interfaces:
       enabled: true
       interfaces: [127.0.0.1]
@@ -13,7 +14,8 @@ hazelcast:
       multicast:
         enabled: false
       tcp-ip:
-        enabled: false
+        enabled: true
+        member-list: ["127.0.0.1:${zeta.master}"]
   properties:
     hazelcast.phone.home.enabled: false
     hazelcast.socket.bind.any: false

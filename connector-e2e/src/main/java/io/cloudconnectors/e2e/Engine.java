@@ -9,7 +9,9 @@ import java.util.List;
 public enum Engine {
   ZETA_2_3_4("zeta-2.3.4", Zeta::local),
   ZETA_2_3_8("zeta-2.3.8", Zeta::local),
-  ZETA_2_3_13("zeta-2.3.13", Zeta::local);
+  ZETA_2_3_13("zeta-2.3.13", Zeta::local),
+  FLINK_1_18("flink-1.18", Flink::local),
+  SPARK_3_4("spark-3.4", Spark::local);
 
   /** How one kind of engine is started. */
   interface Launcher {
@@ -25,5 +27,9 @@ public enum Engine {
   Engine(String folder, Launcher launcher) {
     this.folder = folder;
     this.launcher = launcher;
+  }
+
+  public boolean isZeta() {
+    return folder.startsWith("zeta");
   }
 }

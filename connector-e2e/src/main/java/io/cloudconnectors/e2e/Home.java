@@ -21,7 +21,9 @@ public record Home(Engine engine, Path path) {
     Home home = new Home(engine, Project.scratch(engine.folder));
     home.link("starter", Project.list(artifacts.resolve("starter"), "*.jar"));
     home.link("lib", Project.list(artifacts.resolve("lib"), "*.jar"));
-    home.link("lib", Project.list(Engine.ARTIFACTS.resolve("hadoop"), "*.jar"));
+    if (engine.isZeta()) {
+      home.link("lib", Project.list(Engine.ARTIFACTS.resolve("hadoop"), "*.jar"));
+    }
     home.link("plugins", List.of());
 
     List<Plugin> all = new ArrayList<>(plugins);
@@ -46,13 +48,33 @@ public record Home(Engine engine, Path path) {
 
   /** The JVM that runs a job file. */
   public Jvm jvm(Path job) throws IOException {
-    Path run = Files.createTempDirectory(path, "run-");
-    return new Jvm(run, engine.launcher.arguments(path, job.toAbsolutePath(), run))
-        .environment(Map.of("SEATUNNEL_HOME", path.toString()));
+    Path run = newFolder("run");
+    return jvm(run, engine.launcher.arguments(path, job.toAbsolutePath(), run));
+  }
+
+  /** One of the engine's processes. Flink finds its settings in the folder. */
+  Jvm jvm(Path folder, List<String> arguments) {
+    return new Jvm(folder, arguments)
+        .environment(
+            Map.of(
+                "SEATUNNEL_HOME",
+                path.toString(),
+                "FLINK_CONF_DIR",
+                folder.toString(),
+                "SPARK_LOCAL_IP",
+                "127.0.0.1"));
+  }
+
+  Path newFolder(String role) throws IOException {
+    return Files.createTempDirectory(path, role + "-");
+  }
+
+  Path save(Job job) throws IOException {
+    return Files.writeString(Files.createTempFile(path, "job-", ".conf"), job.text());
   }
 
   public Jvm jvm(Job job) throws IOException {
-    return jvm(Files.writeString(Files.createTempFile(path, "job-", ".conf"), job.text()));
+    return jvm(save(job));
   }
 
   /** Runs a job that names its services itself. */

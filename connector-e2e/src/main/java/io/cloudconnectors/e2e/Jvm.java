@@ -2,16 +2,15 @@ package io.cloudconnectors.e2e;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.charset.StandardCharsets;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A JVM to start in a folder, which gets its log. It is kept from the real clouds: it resolves no
@@ -23,7 +22,6 @@ public final class Jvm {
       List.of("-Xmx1g", "-Xmn256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
   private static final String VENDOR_VARIABLE = "(AWS|GOOGLE|BIGTABLE|ALIBABA|DATAHUB)_.*";
-  private static final Duration PATIENCE = Duration.ofMinutes(30);
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> killChildren(ProcessHandle.current())));
@@ -80,27 +78,35 @@ public final class Jvm {
     return builder;
   }
 
+  /** Returns as soon as the process exists. */
+  public Running start() throws IOException {
+    return new Running(
+        builder().redirectErrorStream(true).redirectOutput(log().toFile()).start(), log());
+  }
+
   public Outcome run() throws IOException, InterruptedException {
     return run(process -> {});
   }
 
   /** Runs to the end, and shows the process to a watcher fifty times a second. */
   public Outcome run(Consumer<Process> watcher) throws IOException, InterruptedException {
-    long start = System.nanoTime();
-    Process process = builder().redirectErrorStream(true).redirectOutput(log().toFile()).start();
-    try {
-      while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
-        if (System.nanoTime() - start > PATIENCE.toNanos()) {
-          throw new IOException("Still running after " + PATIENCE + "; see " + log());
-        }
-        watcher.accept(process);
-      }
-    } finally {
-      kill(process);
+    try (Running running = start()) {
+      return running.finish(watcher);
     }
-    Duration took = Duration.ofNanos(System.nanoTime() - start);
-    String text = new String(Files.readAllBytes(log()), StandardCharsets.UTF_8);
-    return new Outcome(process.exitValue(), text, log(), took);
+  }
+
+  /** A port on loopback that nothing listens on. */
+  static int freePort() throws IOException {
+    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    }
+  }
+
+  /** The flags that let an engine reflect on these packages of {@code java.base}. */
+  static List<String> opens(String... packages) {
+    return Stream.of(packages)
+        .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+        .toList();
   }
 
   static void kill(Process process) {

@@ -13,6 +13,12 @@ public final class Project {
   public static final Path ROOT = Path.of(System.getProperty("project.root")).toAbsolutePath();
   public static final Path EXAMPLES = ROOT.resolve("examples");
 
+  static final Path SETTINGS = ROOT.resolve("connector-e2e/src/main/resources");
+
+  /** The flag that gives every engine the same plain log. */
+  static final String LOGGING =
+      "-Dlog4j2.configurationFile=" + SETTINGS.resolve("log4j2.properties").toUri();
+
   private Project() {}
 
   /** The jar that a module builds. */
@@ -33,6 +39,12 @@ public final class Project {
         target.resolve("test-classes").toString(),
         target.resolve("classes").toString(),
         Files.readString(target.resolve("test-classpath.txt")).strip());
+  }
+
+  /** The jars of Flink or Spark. */
+  static String runtimeClassPath(String engine) throws IOException {
+    return Files.readString(ROOT.resolve("connector-e2e/" + engine + "/target/classpath.txt"))
+        .strip();
   }
 
   /** The files of a folder that match, in the order of their names; none if it is missing. */

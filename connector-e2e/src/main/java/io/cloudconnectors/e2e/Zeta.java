@@ -2,38 +2,47 @@ package io.cloudconnectors.e2e;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Starts SeaTunnel's own engine as {@code seatunnel.sh} does. */
-final class Zeta {
-  private static final Path CONFIG = Project.ROOT.resolve("connector-e2e/src/main/resources/zeta");
-
-  private Zeta() {}
+/**
+ * Starts SeaTunnel's own engine as {@code seatunnel.sh} and {@code seatunnel-cluster.sh} do.
+ *
+ * @param master the port of the cluster's first member
+ */
+record Zeta(Path home, int master, Path checkpoints) {
+  private static final Path CONFIG = Project.SETTINGS.resolve("zeta");
 
   /** Client and engine in one JVM, on a port of their own. */
   static List<String> local(Path home, Path job, Path run) throws IOException {
-    return List.of(
-        "-Dzeta.port=" + freePort(),
-        "-Dzeta.checkpoints=" + run.resolve("checkpoints"),
-        "-Dhazelcast.config=" + CONFIG.resolve("hazelcast.yaml"),
-        "-Dhazelcast.client.config=" + CONFIG.resolve("hazelcast-client.yaml"),
-        "-Dseatunnel.config=" + CONFIG.resolve("seatunnel.yaml"),
-        "-Dlog4j2.configurationFile=" + CONFIG.resolve("log4j2.properties").toUri(),
-        "-cp",
-        home.resolve("lib/*") + File.pathSeparator + home.resolve("starter/*"),
-        "org.apache.seatunnel.core.starter.seatunnel.SeaTunnelClient",
-        "--config",
-        job.toString(),
-        "-m",
-        "local");
+    return new Zeta(home, Jvm.freePort(), run.resolve("checkpoints"))
+        .client("--config", job.toString(), "-m", "local");
   }
 
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
+  List<String> client(String... arguments) {
+    return jvm(master, "SeaTunnelClient", arguments);
+  }
+
+  List<String> server(String role, int port) {
+    return jvm(port, "SeaTunnelServer", "--role", role);
+  }
+
+  private List<String> jvm(int port, String main, String... arguments) {
+    List<String> all =
+        new ArrayList<>(
+            List.of(
+                "-Dzeta.port=" + port,
+                "-Dzeta.master=" + master,
+                "-Dzeta.checkpoints=" + checkpoints,
+                "-Dhazelcast.config=" + CONFIG.resolve("hazelcast.yaml"),
+                "-Dhazelcast.client.config=" + CONFIG.resolve("hazelcast-client.yaml"),
+                "-Dseatunnel.config=" + CONFIG.resolve("seatunnel.yaml"),
+                Project.LOGGING,
+                "-cp",
+                home.resolve("lib/*") + File.pathSeparator + home.resolve("starter/*"),
+                "org.apache.seatunnel.core.starter.seatunnel." + main));
+    all.addAll(List.of(arguments));
+    return all;
   }
 }

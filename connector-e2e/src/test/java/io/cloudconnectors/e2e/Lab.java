@@ -1,21 +1,26 @@
 package io.cloudconnectors.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.e2e.Job.Block;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.params.provider.Arguments;
 
 /** The services and homes that all engine tests share. Their processes end with this one. */
 final class Lab implements AfterEachCallback {
   static final String ENGINES = "io.cloudconnectors.e2e.Lab#engines";
-  static final String ENGINES_AND_SERVICES = "io.cloudconnectors.e2e.Lab#enginesAndServices";
   static final LocalServices SERVICES = start();
 
   private static final Map<Engine, Home> HOMES = new EnumMap<>(Engine.class);
@@ -31,17 +36,11 @@ final class Lab implements AfterEachCallback {
     }
   }
 
-  /** The profile {@code all-engines} widens this to all of them. */
+  /** For jobs with several tables or SeaTunnel's own connectors, which need Zeta. */
   static List<Engine> engines() {
     return Boolean.getBoolean("all.engines")
-        ? List.of(Engine.values())
+        ? Stream.of(Engine.values()).filter(Engine::isZeta).toList()
         : List.of(Engine.ZETA_2_3_8, Engine.ZETA_2_3_13);
-  }
-
-  static Stream<Arguments> enginesAndServices() {
-    return engines().stream()
-        .flatMap(
-            engine -> Stream.of(Service.values()).map(service -> Arguments.of(engine, service)));
   }
 
   /** A home with every connector's jar in it. */
@@ -57,10 +56,52 @@ final class Lab implements AfterEachCallback {
     return stem + TABLES.incrementAndGet();
   }
 
+  /** Makes every service misbehave. */
+  static void inject(Faults faults) {
+    for (Service service : Service.values()) {
+      SERVICES.get(service).inject(faults);
+    }
+  }
+
+  static Block source(Service service, String table) {
+    return new Block(service.plugin(), SERVICES.get(service).sourceOptions(table));
+  }
+
+  /** One source of several ledger tables. */
+  static Block sources(Service service, List<String> tables) {
+    return source(service, tables.get(0))
+        .with("tables_configs", tables.stream().map(SERVICES.get(service)::sourceOptions).toList());
+  }
+
+  static Block sink(Service service, String table) {
+    return new Block(service.plugin(), SERVICES.get(service).sinkOptions(table));
+  }
+
+  /** A new ledger table that holds these rows. */
+  static String newLedger(Service service, String stem, List<LedgerRow> rows) {
+    String table = newTable(stem);
+    SERVICES.get(service).createLedger(table);
+    SERVICES.get(service).load(table, rows);
+    return table;
+  }
+
+  /** Lets Zeta keep trying until a new worker is there. */
+  static Job restartable(Job job) {
+    return job.env("job.retry.times", 100).env("job.retry.interval.seconds", 2);
+  }
+
+  /** Waits for a check to pass, but not for a job that has ended. */
+  static void eventually(Running client, ThrowingRunnable check) {
+    await()
+        .atMost(Duration.ofMinutes(3))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofSeconds(1))
+        .failFast(() -> assertThat(client.isAlive() ? null : client.finish()).isNull())
+        .untilAsserted(check);
+  }
+
   @Override
   public void afterEach(ExtensionContext context) {
-    for (Service service : Service.values()) {
-      SERVICES.get(service).inject(Faults.NONE);
-    }
+    inject(Faults.NONE);
   }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Tag("all-engines")
 class TestkitTest {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "ZETA.*")
   void generatedRowsAreRecordedOnceEach(Engine engine) throws Exception {
     Rows rows = new Rows(Shape.EVERY_TYPE, 1000);
     Recording values = new Recording(Project.scratch("values"));

@@ -16,7 +16,7 @@ import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
-/** A bounded source of {@link Rows}, whose tables have the primary key {@code id}. */
+/** A source of {@link Rows}, whose tables have the primary key {@code id}. */
 public final class Generator
     implements SeaTunnelSource<SeaTunnelRow, Lane, Lane[]>, SupportParallelism {
   private static final long serialVersionUID = 1L;
@@ -25,6 +25,7 @@ public final class Generator
   private final long count;
   private final long keys;
   private final boolean changelog;
+  private final boolean endless;
   private final ArrayList<CatalogTable> tables = new ArrayList<>();
 
   Generator(ReadonlyConfig options) {
@@ -32,6 +33,7 @@ public final class Generator
     count = options.get(GeneratorFactory.ROWS);
     keys = options.get(GeneratorFactory.KEYS);
     changelog = options.get(GeneratorFactory.CHANGELOG);
+    endless = options.get(GeneratorFactory.ENDLESS);
     options.get(GeneratorFactory.TABLES).forEach(name -> tables.add(table(name)));
   }
 
@@ -53,7 +55,7 @@ public final class Generator
 
   @Override
   public Boundedness getBoundedness() {
-    return Boundedness.BOUNDED;
+    return endless ? Boundedness.UNBOUNDED : Boundedness.BOUNDED;
   }
 
   @Override

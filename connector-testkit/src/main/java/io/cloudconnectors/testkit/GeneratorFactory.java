@@ -25,6 +25,9 @@ public final class GeneratorFactory implements TableSourceFactory {
   static final Option<Boolean> CHANGELOG =
       Options.key("changelog").booleanType().defaultValue(false);
 
+  /** Whether the source stays open after its last row, as a quiet stream does. */
+  static final Option<Boolean> ENDLESS = Options.key("endless").booleanType().defaultValue(false);
+
   /** Every table gets all the rows. */
   static final Option<List<String>> TABLES =
       Options.key("tables").listType().defaultValue(Collections.singletonList("generated"));
@@ -36,7 +39,10 @@ public final class GeneratorFactory implements TableSourceFactory {
 
   @Override
   public OptionRule optionRule() {
-    return OptionRule.builder().required(ROWS).optional(SHAPE, KEYS, CHANGELOG, TABLES).build();
+    return OptionRule.builder()
+        .required(ROWS)
+        .optional(SHAPE, KEYS, CHANGELOG, ENDLESS, TABLES)
+        .build();
   }
 
   @Override

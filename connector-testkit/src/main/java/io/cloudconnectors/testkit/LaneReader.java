@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import org.apache.seatunnel.api.source.Boundedness;
 import org.apache.seatunnel.api.source.Collector;
 import org.apache.seatunnel.api.source.SourceReader;
 import org.apache.seatunnel.api.table.type.RowKind;
@@ -34,7 +35,7 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
       Lane lane = lanes.poll();
       if (lane != null) {
         emitRun(lane, output);
-      } else if (allAssigned) {
+      } else if (allAssigned && context.getBoundedness() == Boundedness.BOUNDED) {
         context.signalNoMoreElement();
       }
     }

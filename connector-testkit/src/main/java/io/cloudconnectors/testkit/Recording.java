@@ -2,10 +2,12 @@ package io.cloudconnectors.testkit;
 
 import java.io.IOException;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,7 +55,10 @@ public final class Recording {
     List<String> lines = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
       for (Path file : files) {
-        lines.addAll(Files.readAllLines(file));
+        String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
+        List<String> parts = Arrays.asList(text.split("\r?\n", -1));
+        // What follows the last line break is from a writer that is still running, or was killed.
+        lines.addAll(parts.subList(0, parts.size() - 1));
       }
     }
     return lines;

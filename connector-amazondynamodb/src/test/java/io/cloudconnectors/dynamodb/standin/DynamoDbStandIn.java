@@ -175,6 +175,14 @@ public final class DynamoDbStandIn implements StandIn {
             .toList());
   }
 
+  @Override
+  public void delete(String table, List<String> ids) {
+    for (String id : ids) {
+      sdk.deleteItem(
+          request -> request.tableName(table).key(Map.of("id", AttributeValue.fromS(id))));
+    }
+  }
+
   public void put(String table, List<Map<String, AttributeValue>> items) {
     for (int from = 0; from < items.size(); from += 25) {
       List<WriteRequest> writes =

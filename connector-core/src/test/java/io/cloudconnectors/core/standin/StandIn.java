@@ -35,6 +35,11 @@ public interface StandIn extends AutoCloseable {
    */
   List<LedgerRow> ledger(String table);
 
+  /** Removes rows from a ledger table whose changes can be read as a stream. */
+  default void delete(String table, List<String> ids) {
+    throw new UnsupportedOperationException(plugin() + " has no stream of deletes");
+  }
+
   /** Makes a table's later changes readable as a stream, in a service where that is a choice. */
   default void enableStream(String table) {}
 

@@ -1,0 +1,74 @@
+package io.cloudconnectors.e2e;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** Zeta with its roles apart, so that a worker holds tasks and none of the cluster's state. */
+public final class ZetaCluster extends Cluster {
+  private final Zeta zeta;
+
+  ZetaCluster(Home home, Map<String, String> environment) throws IOException {
+    super(home, environment);
+    zeta = new Zeta(home.path(), Jvm.freePort(), home.newFolder("checkpoints"));
+  }
+
+  @Override
+  void startMaster() throws IOException, InterruptedException {
+    launch("master", folder -> zeta.server("master", zeta.master()))
+        .awaitLog("(become a new active master)");
+  }
+
+  @Override
+  Running startWorker() throws IOException {
+    return launch("worker", folder -> zeta.server("worker", Jvm.freePort()));
+  }
+
+  @Override
+  String workerJoined() {
+    return "received new worker register";
+  }
+
+  @Override
+  String checkpointCompleted(Submitted job) {
+    return "pending checkpoint\\(\\d+/(\\d+)@" + job.id() + "\\) notify finished";
+  }
+
+  @Override
+  int parts(Submitted job) throws IOException, InterruptedException {
+    return Integer.parseInt(master().awaitLog(job.id() + "\\), Pipeline: \\[\\(\\d+/(\\d+)"));
+  }
+
+  @Override
+  public Submitted submit(Path job) throws IOException, InterruptedException {
+    Running client = client("--config", job.toString());
+    return new Submitted(client.awaitLog("Submit job finished, job id: (\\d+),"), client);
+  }
+
+  @Override
+  public String stop(Submitted job) throws IOException, InterruptedException {
+    client("--savepoint", job.id()).finish().orThrow();
+    job.client().finish().orThrow();
+    return job.id();
+  }
+
+  @Override
+  public Running resume(Path job, String savepoint) throws IOException {
+    return client("--config", job.toString(), "--restore", savepoint);
+  }
+
+  @Override
+  public void cancel(Submitted job) throws IOException, InterruptedException {
+    client("--cancel-job", job.id()).finish().orThrow();
+    job.client().finish();
+  }
+
+  /** What {@code seatunnel.sh --metrics} prints. */
+  public String metrics(Submitted job) throws IOException, InterruptedException {
+    return client("--metrics", job.id()).finish().orThrow().log();
+  }
+
+  private Running client(String... arguments) throws IOException {
+    return launch("client", folder -> zeta.client(arguments));
+  }
+}
