@@ -1,6 +1,5 @@
 package io.cloudconnectors.bench.bigtable;
 
-import com.google.api.core.ApiFuture;
 import com.google.api.gax.batching.Batcher;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.BigtableDataSettings;
@@ -16,6 +15,7 @@ public final class BatcherWrite {
 
   private BatcherWrite() {}
 
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing the Batcher throws if any entry failed.
   public static void main(String[] args) throws IOException, InterruptedException {
     Trial trial = Trial.of(args);
     Cells cells = new Cells(trial.rows());
@@ -28,8 +28,7 @@ public final class BatcherWrite {
     try (BigtableDataClient client = BigtableDataClient.create(settings.build())) {
       Batcher<RowMutationEntry, Void> batcher = client.newBulkMutationBatcher(GoogleClient.TABLE);
       for (long number = 0; number < trial.rows().count(); number++) {
-        // Closing the Batcher throws if any entry has failed.
-        ApiFuture<Void> unused = batcher.add(cells.entry(trial.rows().row(number)));
+        batcher.add(cells.entry(trial.rows().row(number)));
       }
       batcher.close();
     }
