@@ -1,6 +1,7 @@
 package io.cloudconnectors.core;
 
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +51,16 @@ public final class Patience {
       throw ConnectorException.failedCall("Cannot " + action + ": interrupted", e);
     } finally {
       calling = false;
+    }
+  }
+
+  /** Sleeps within a {@link Call}. */
+  public static void pause(long nanos) throws InterruptedIOException {
+    try {
+      TimeUnit.NANOSECONDS.sleep(nanos);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
     }
   }
 

@@ -19,11 +19,13 @@ import org.apache.seatunnel.api.table.catalog.TableSchema;
  *   <li>Its true name. Engines split names at their dots, and fail on more than three parts.
  *   <li>Its key. A declared primary key changes the SQL that other sinks generate, which would
  *       break jobs written for SeaTunnel's own sources.
+ *   <li>Which STRING fields hold the digits of numbers, so that a copy's key has the same type.
  * </ul>
  */
 public final class TableHints {
   private static final String NAME = "cloudconnectors.name.";
   private static final String KEY = "cloudconnectors.key";
+  private static final String DIGITS = "cloudconnectors.digits";
   private static final String SEPARATOR = "\n";
   private static final Pattern SAFE = Pattern.compile("[^.]+(\\.[^.]+){0,2}");
 
@@ -39,6 +41,15 @@ public final class TableHints {
 
   public static CatalogTable withKey(CatalogTable table, List<String> fields) {
     return fields.isEmpty() ? table : with(table, KEY, String.join(SEPARATOR, fields));
+  }
+
+  public static CatalogTable withDigits(CatalogTable table, List<String> fields) {
+    return fields.isEmpty() ? table : with(table, DIGITS, String.join(SEPARATOR, fields));
+  }
+
+  public static List<String> digits(CatalogTable table) {
+    String fields = options(table).get(DIGITS);
+    return fields == null ? new ArrayList<>() : Arrays.asList(fields.split(SEPARATOR, -1));
   }
 
   /** The true name, unless a transform has renamed the table. */

@@ -14,7 +14,10 @@ import lombok.Getter;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
-/** One reply to a Scan, walked item by item without building a tree. Keys are DynamoDB JSON. */
+/**
+ * One reply to a Scan or Query, walked item by item without building a tree. Keys are DynamoDB
+ * JSON.
+ */
 public final class ItemPage {
   private final byte[] bytes;
   private final List<String> keyNames;
@@ -25,6 +28,12 @@ public final class ItemPage {
   /** Where the next page starts; null after the last. Known once the items have run out. */
   @Getter private byte @Nullable [] lastKey;
 
+  /** Known once the items have run out, as is how many were looked at before any filter. */
+  @Getter private double consumedUnits;
+
+  @Getter private int scanned;
+
+  private int itemDepth;
   private boolean inItems;
   private boolean sawItems;
   private int itemStart;
@@ -45,6 +54,7 @@ public final class ItemPage {
       }
     }
     itemStart = offset();
+    itemDepth = Json.depth(json);
     return true;
   }
 
@@ -55,6 +65,11 @@ public final class ItemPage {
       if (name.equals("Items") && value == JsonToken.START_ARRAY) {
         sawItems = true;
         return true;
+      }
+      if (name.equals("ConsumedCapacity")) {
+        consumedUnits = Capacity.consumed(json);
+      } else if (name.equals("ScannedCount")) {
+        scanned = json.getValueAsInt();
       }
       int start = offset();
       if (name.equals("LastEvaluatedKey")
@@ -77,6 +92,12 @@ public final class ItemPage {
   /** Reads the current item to its last token. */
   public SeaTunnelRow read(ItemReader reader) throws IOException {
     return reader.read(json, bytes);
+  }
+
+  /** Gives up on the current item, however far it has been read, and returns it as it stands. */
+  public String skipItem() throws IOException {
+    Json.leave(json, itemDepth);
+    return new String(bytes, itemStart, itemBytes() + 1, UTF_8);
   }
 
   /** The length of the item that has just been read. */

@@ -6,49 +6,63 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import io.cloudconnectors.core.value.Json;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import java.util.Map;
 import lombok.Builder;
 import lombok.Value;
+import lombok.With;
 import org.jspecify.annotations.Nullable;
 
-/** What every Scan request of one read has in common. */
+/** What every Scan or Query request of one read has in common. */
 @Value
+@With
 @Builder
 public class ScanPlan implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final String OPERATION = "Scan";
   private static final int MAX_EXPRESSION_BYTES = 4096;
 
   TableAddress address;
 
-  /** Empty if they could not be found out. */
+  /** The table's keys, then an index's others. Empty if they could not be found out. */
   List<String> keyNames;
 
-  /** What to ask for, keys included. */
+  /** What to ask for, keys included; empty for everything. */
   List<String> attributes;
+
+  @Builder.Default Selection selection = Selection.ALL;
+
+  /** Whether the index is one that fetches from the table what it lacks, if it is asked to. */
+  boolean localIndex;
 
   boolean consistent;
 
   /** Null for full pages. */
   @Nullable Integer pageSize;
 
+  /** What a full page of 1 MB costs. */
+  public double mostUnits() {
+    return consistent ? 256 : 128;
+  }
+
+  /** The same with pages of at most so many items. */
+  public ScanPlan atMost(int items) {
+    return withPageSize(pageSize == null ? items : Math.min(pageSize, items));
+  }
+
   /**
-   * Fetches the page after a key.
+   * Fetches the page after a key. A query has one segment.
    *
    * @throws IOException only for what may pass
    */
   public ItemPage fetch(WireClient wire, int segment, int segments, byte @Nullable [] after)
       throws IOException {
+    String operation = selection.isQuery() ? "Query" : "Scan";
     String request = Json.text(json -> write(json, segment, segments, after));
     try {
-      return new ItemPage(wire.call(OPERATION, request.getBytes(UTF_8)), keyNames);
+      return new ItemPage(wire.call(operation, request.getBytes(UTF_8)), keyNames);
     } catch (ServiceError e) {
-      if (e.mayPass()) {
-        throw e;
-      }
-      throw e.fatal(OPERATION, address);
+      throw e.ofRead(operation, address);
     }
   }
 
@@ -56,9 +70,12 @@ public class ScanPlan implements Serializable {
       throws IOException {
     json.writeStartObject();
     json.writeStringField("TableName", address.table());
-    json.writeNumberField("Segment", segment);
-    json.writeNumberField("TotalSegments", segments);
+    if (!selection.isQuery()) {
+      json.writeNumberField("Segment", segment);
+      json.writeNumberField("TotalSegments", segments);
+    }
     json.writeBooleanField("ConsistentRead", consistent);
+    json.writeStringField("ReturnConsumedCapacity", "TOTAL");
     if (pageSize != null) {
       json.writeNumberField("Limit", pageSize);
     }
@@ -66,27 +83,38 @@ public class ScanPlan implements Serializable {
       json.writeFieldName("ExclusiveStartKey");
       json.writeRawValue(new String(after, UTF_8));
     }
+    selection.write(json);
     writeProjection(json);
     json.writeEndObject();
   }
 
   /** Every name is aliased, so none is read as a reserved word or a path. Too many ask for all. */
   private void writeProjection(JsonGenerator json) throws IOException {
-    String expression =
-        IntStream.range(0, attributes.size())
-            .mapToObj(ScanPlan::alias)
-            .collect(Collectors.joining(","));
-    if (expression.length() <= MAX_EXPRESSION_BYTES) {
+    Map<String, String> names = new LinkedHashMap<>();
+    int aliases = 0;
+    for (String attribute : attributes) {
+      String alias;
+      do {
+        alias = "#" + Integer.toString(aliases++, Character.MAX_RADIX);
+      } while (selection.names().containsKey(alias));
+      names.put(alias, attribute);
+    }
+    String expression = String.join(",", names.keySet());
+    if (!expression.isEmpty() && expression.length() <= MAX_EXPRESSION_BYTES) {
       json.writeStringField("ProjectionExpression", expression);
+    } else {
+      names.clear();
+      if (localIndex) {
+        json.writeStringField("Select", "ALL_ATTRIBUTES");
+      }
+    }
+    names.putAll(selection.names());
+    if (!names.isEmpty()) {
       json.writeObjectFieldStart("ExpressionAttributeNames");
-      for (int i = 0; i < attributes.size(); i++) {
-        json.writeStringField(alias(i), attributes.get(i));
+      for (Map.Entry<String, String> name : names.entrySet()) {
+        json.writeStringField(name.getKey(), name.getValue());
       }
       json.writeEndObject();
     }
-  }
-
-  private static String alias(int index) {
-    return "#" + Integer.toString(index, Character.MAX_RADIX);
   }
 }

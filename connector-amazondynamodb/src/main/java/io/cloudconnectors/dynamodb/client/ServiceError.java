@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb.client;
 
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.source.Throttled;
 import java.io.IOException;
 import java.util.Objects;
 import lombok.Getter;
@@ -63,6 +64,14 @@ public final class ServiceError extends IOException {
     }
     return ConnectorException.failedCall(
         operation + " failed on " + table + ": " + getMessage() + remedy, null);
+  }
+
+  /** What a read throws for this error. If it cannot pass, that is thrown from here. */
+  IOException ofRead(String operation, TableAddress table) {
+    if (!mayPass()) {
+      throw fatal(operation, table);
+    }
+    return kind == Kind.THROTTLED ? new Throttled(this) : this;
   }
 
   /** A type is like "com.amazonaws.dynamodb.v20120810#ResourceNotFoundException". */

@@ -143,10 +143,7 @@ public final class StreamClient {
       if (e.kind() == ServiceError.Kind.NO_TABLE || e.code().equals("TrimmedDataAccessException")) {
         throw new Trimmed(e);
       }
-      if (e.mayPass() || e.code().equals("ExpiredIteratorException")) {
-        throw e;
-      }
-      throw e.fatal(operation, table);
+      throw e.code().equals("ExpiredIteratorException") ? e : e.ofRead(operation, table);
     }
   }
 

@@ -26,19 +26,36 @@ public final class AttributeReader {
   private final FieldType type;
   private final Body body;
 
+  /** How closely a value must match its field. */
+  enum Fit {
+    /** Attributes and members that have no field are skipped. */
+    LOOSE,
+    /** They are refused. */
+    WHOLE,
+    /** And so is text in a numeric or BOOLEAN field. */
+    EXACT
+  }
+
   private interface Body {
     /** Reads from the value's first token to its last. Null says that this tag does not convert. */
     @Nullable Object read(JsonParser json, Tag tag) throws IOException;
   }
 
-  /** Reads an item, or a map, into a row. Attributes that the row has no field for are skipped. */
+  /** Reads an item, or a map, into a row. */
   public static final class Members {
     private final Map<String, Integer> indexes = new HashMap<>();
     private final AttributeReader[] readers;
 
+    private final Fit fit;
+
     public Members(List<Field> fields) {
+      this(fields, Fit.LOOSE);
+    }
+
+    Members(List<Field> fields, Fit fit) {
+      this.fit = fit;
       fields.forEach(field -> indexes.put(field.name(), indexes.size()));
-      readers = fields.stream().map(field -> of(field.type())).toArray(AttributeReader[]::new);
+      readers = fields.stream().map(field -> of(field.type(), fit)).toArray(AttributeReader[]::new);
     }
 
     /** Reads from the object's first token to its last. */
@@ -46,19 +63,26 @@ public final class AttributeReader {
       @Nullable Object[] values = new Object[readers.length];
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         json.nextToken();
-        Integer index = indexes.get(name);
-        if (index == null) {
-          json.skipChildren();
-        } else {
-          values[index] = readers[index].readNamed(json, name);
-        }
+        readMember(json, name, values);
       }
       return new SeaTunnelRow(values);
     }
+
+    /** Reads from the attribute's first token to its last. */
+    void readMember(JsonParser json, String name, @Nullable Object[] values) throws IOException {
+      Integer index = indexes.get(name);
+      if (index != null) {
+        values[index] = readers[index].readNamed(json, name);
+      } else if (fit == Fit.LOOSE) {
+        json.skipChildren();
+      } else {
+        throw new BadValueException("the schema has no such field").in(name);
+      }
+    }
   }
 
-  private static AttributeReader of(FieldType type) {
-    return new AttributeReader(type, body(type));
+  private static AttributeReader of(FieldType type, Fit fit) {
+    return new AttributeReader(type, body(type, fit));
   }
 
   private @Nullable Object readNamed(JsonParser json, String name) throws IOException {
@@ -85,11 +109,12 @@ public final class AttributeReader {
     return value;
   }
 
-  private static Body body(FieldType type) {
+  private static Body body(FieldType type, Fit fit) {
+    boolean takesText = fit != Fit.EXACT;
     if (type.kind().isNumber()) {
       Numbers.Parser parser = Numbers.parser(type);
       return (json, tag) ->
-          tag == Tag.N || tag == Tag.S
+          tag == Tag.N || (tag == Tag.S && takesText)
               ? parser.parse(json.getTextCharacters(), json.getTextOffset(), json.getTextLength())
               : null;
     }
@@ -102,14 +127,14 @@ public final class AttributeReader {
       case VECTOR:
         return (json, tag) -> tag == Tag.B ? ByteBuffer.wrap(json.getBinaryValue()) : null;
       case ARRAY:
-        return array(type, of(type.element()));
+        return array(type, of(type.element(), fit));
       case MAP:
-        return map(TextForm.of(type.key()), of(type.element()));
+        return map(TextForm.of(type.key()), of(type.element(), fit));
       case ROW:
-        Members members = new Members(type.fields());
+        Members members = new Members(type.fields(), fit);
         return (json, tag) -> tag == Tag.M ? members.read(json) : null;
       case BOOLEAN:
-        Body text = text(TextForm.of(type));
+        Body text = takesText ? text(TextForm.of(type)) : (json, tag) -> null;
         return (json, tag) ->
             tag == Tag.BOOL ? Boolean.valueOf(json.getBooleanValue()) : text.read(json, tag);
       default:

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.value.Json;
 import java.io.IOException;
+import java.util.Map;
 
 /** Renders a map, list or set without DynamoDB's tags. Numbers keep their digits. */
 final class PlainJson {
@@ -13,6 +14,21 @@ final class PlainJson {
   /** Reads from the value's first token to its last. */
   static String of(JsonParser from, Tag tag) {
     return Json.text(to -> value(from, tag, to));
+  }
+
+  /** An object of the attributes that start at these offsets. */
+  static String object(byte[] source, Map<String, Integer> starts) {
+    return Json.text(
+        to -> {
+          to.writeStartObject();
+          for (Map.Entry<String, Integer> start : starts.entrySet()) {
+            to.writeFieldName(start.getKey());
+            try (JsonParser from = Json.parserAt(source, start.getValue())) {
+              attribute(from, to);
+            }
+          }
+          to.writeEndObject();
+        });
   }
 
   private static void attribute(JsonParser from, JsonGenerator to) throws IOException {

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import lombok.Builder;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.table.type.BasicType;
 import org.jspecify.annotations.Nullable;
 
 /** The sink's options for one upstream table. */
@@ -133,6 +134,12 @@ class DynamoDbSinkSettings implements Serializable {
     }
     return upstream.indexesOf(names, options, DynamoDbSinkFactory.KEY_COLUMNS).stream()
         .map(upstream.fields()::get)
+        .map(
+            field ->
+                options.has(DynamoDbSinkFactory.ITEM_COLUMN)
+                        && upstream.digitFields().contains(field.name())
+                    ? new Field(field.name(), FieldType.of(BasicType.LONG_TYPE))
+                    : field)
         .collect(Collectors.toList());
   }
 }

@@ -4,6 +4,7 @@ import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import io.cloudconnectors.dynamodb.client.Capacity;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -39,6 +40,47 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(DynamoDbSourceSettings.StartMode.EARLIEST)
           .withDescription("Where read_mode = stream begins when the job has no checkpoint.");
 
+  static final Option<Integer> INFER_SAMPLE_SIZE =
+      Options.key("infer_sample_size")
+          .intType()
+          .defaultValue(10_000)
+          .withDescription("How many items a schema is inferred from, if the job gives none.");
+  static final Option<String> EXTRA_ATTRIBUTES_COLUMN =
+      Options.key("extra_attributes_column")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("A column for the attributes that the schema cannot hold, as JSON.");
+  static final Option<String> ITEM_COLUMN =
+      Options.key("item_column")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("A column for the whole item, as DynamoDB JSON.");
+  static final Option<String> INDEX =
+      Options.key("index")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("A secondary index to read in place of the table.");
+  static final Option<String> KEY_CONDITION_EXPRESSION =
+      Options.key("key_condition_expression")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Makes the read a Query of one partition key.");
+  static final Option<String> FILTER_EXPRESSION =
+      Options.key("filter_expression")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Which items the service returns of those that it reads.");
+  static final Option<Object> EXPRESSION_ATTRIBUTE_NAMES =
+      Options.key("expression_attribute_names")
+          .objectType(Object.class)
+          .noDefaultValue()
+          .withDescription("The attributes behind the expressions' #names.");
+  static final Option<Object> EXPRESSION_ATTRIBUTE_VALUES =
+      Options.key("expression_attribute_values")
+          .objectType(Object.class)
+          .noDefaultValue()
+          .withDescription("The values behind the expressions' :names.");
+
   @Override
   public String factoryIdentifier() {
     return DynamoDbOptions.PLUGIN;
@@ -47,7 +89,21 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
   @Override
   protected List<Option<?>> options() {
     return DynamoDbOptions.and(
-        SCAN_ITEM_LIMIT, PARALLEL_SCAN_THREADS, CONSISTENT_READ, READ_MODE, START_MODE);
+        SCAN_ITEM_LIMIT,
+        PARALLEL_SCAN_THREADS,
+        CONSISTENT_READ,
+        READ_MODE,
+        START_MODE,
+        INFER_SAMPLE_SIZE,
+        EXTRA_ATTRIBUTES_COLUMN,
+        ITEM_COLUMN,
+        INDEX,
+        KEY_CONDITION_EXPRESSION,
+        FILTER_EXPRESSION,
+        EXPRESSION_ATTRIBUTE_NAMES,
+        EXPRESSION_ATTRIBUTE_VALUES,
+        Capacity.MAX_CAPACITY_UNITS,
+        Capacity.MAX_CAPACITY_PERCENT);
   }
 
   @Override

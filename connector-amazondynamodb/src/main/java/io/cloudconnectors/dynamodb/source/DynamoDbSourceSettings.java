@@ -1,15 +1,16 @@
 package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
+import io.cloudconnectors.dynamodb.client.Capacity;
+import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
+import java.util.Arrays;
 import lombok.Builder;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
-import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.jspecify.annotations.Nullable;
 
 /** The source's options for one table. */
@@ -27,8 +28,13 @@ class DynamoDbSourceSettings {
     LATEST
   }
 
+  /** For what can be settled only once the table is known. */
+  JobOptions options;
+
   TableAddress address;
-  CatalogTable declared;
+  Selection selection;
+  Capacity capacity;
+  int sampleSize;
   @Nullable Integer pageSize;
   @Nullable Integer segments;
   boolean consistent;
@@ -48,9 +54,13 @@ class DynamoDbSourceSettings {
               + Segments.MOST);
     }
     StreamTable.Start start = start(options);
+    refuseContradictions(options, start != null);
     return builder()
         .address(address)
-        .declared(Schemas.declared(DynamoDbOptions.PLUGIN, options, address.bareName()))
+        .options(options)
+        .selection(Expressions.from(options))
+        .capacity(Capacity.from(options))
+        .sampleSize(options.atLeast(DynamoDbSourceFactory.INFER_SAMPLE_SIZE, 1))
         .pageSize(positive(options, DynamoDbSourceFactory.SCAN_ITEM_LIMIT))
         .segments(segments)
         .consistent(
@@ -59,6 +69,29 @@ class DynamoDbSourceSettings {
         .timeoutMillis(options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1))
         .start(start)
         .build();
+  }
+
+  private static void refuseContradictions(JobOptions options, boolean streams) {
+    options.requireAtMostOne(SourceOptions.SCHEMA, DynamoDbSourceFactory.INFER_SAMPLE_SIZE);
+    options.requireAtMostOne(
+        DynamoDbSourceFactory.ITEM_COLUMN, DynamoDbSourceFactory.INFER_SAMPLE_SIZE);
+    options.requireAtMostOne(
+        DynamoDbSourceFactory.ITEM_COLUMN, DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN);
+    options.requireAtMostOne(
+        DynamoDbSourceFactory.KEY_CONDITION_EXPRESSION,
+        DynamoDbSourceFactory.PARALLEL_SCAN_THREADS);
+    for (Option<String> narrowing :
+        Arrays.asList(
+            DynamoDbSourceFactory.INDEX,
+            DynamoDbSourceFactory.KEY_CONDITION_EXPRESSION,
+            DynamoDbSourceFactory.FILTER_EXPRESSION)) {
+      if (streams && options.has(narrowing)) {
+        throw options.invalid(
+            "option "
+                + narrowing.key()
+                + " needs read_mode = snapshot, since a stream has the changes of every item");
+      }
+    }
   }
 
   private static StreamTable.@Nullable Start start(JobOptions options) {

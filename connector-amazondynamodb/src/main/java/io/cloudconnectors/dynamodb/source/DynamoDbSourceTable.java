@@ -1,24 +1,22 @@
 package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
-import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
+import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableControl;
-import io.cloudconnectors.dynamodb.codec.AttributeReader;
 import io.cloudconnectors.dynamodb.codec.ItemReader;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -26,14 +24,16 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
-/** The plan for scanning one table. */
+/** The plan for scanning or querying one table. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class DynamoDbSourceTable implements StreamTable.ItemTable {
   private static final long serialVersionUID = 1L;
 
   @Getter private final CatalogTable produced;
+  private final ItemLayout layout;
   private final ScanPlan scan;
   private final Segments segments;
+  private final double unitsPerSecond;
 
   static SourceTable plan(DynamoDbSourceSettings settings) {
     try (TableControl control = new TableControl(settings.address())) {
@@ -57,25 +57,38 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
 
   private static DynamoDbSourceTable scan(
       DynamoDbSourceSettings settings, TableControl control, @Nullable TableDescription table) {
-    List<String> keys =
-        table == null
-            ? new ArrayList<>(control.peek().lastEvaluatedKey().keySet())
-            : TableControl.keyNames(table.keySchema());
-    Set<String> attributes = new LinkedHashSet<>(keys);
-    Collections.addAll(attributes, settings.declared().getSeaTunnelRowType().getFieldNames());
-    return new DynamoDbSourceTable(
-        // A scan's last key does not say which of its attributes is the partition key.
-        table == null ? settings.declared() : TableHints.withKey(settings.declared(), keys),
+    Selection selection = settings.selection();
+    ScanTarget target = ScanTarget.of(settings, control, table);
+    double units = settings.capacity().readUnits(table, selection.index());
+    ScanPlan whole =
         ScanPlan.builder()
             .address(settings.address())
-            .keyNames(keys)
-            .attributes(new ArrayList<>(attributes))
+            .keyNames(target.positionNames())
+            .attributes(Collections.emptyList())
+            .selection(selection)
+            .localIndex(target.localIndex())
             .consistent(settings.consistent())
             .pageSize(settings.pageSize())
-            .build(),
+            .build();
+    ItemLayout layout =
+        ItemLayout.plan(
+            settings, target, new Sample(settings, whole, control.wire(), new ScanPace(units)));
+    ScanPlan scan = whole.withAttributes(layout.attributes());
+    if (!selection.equals(Selection.ALL)) {
+      // Only the service can tell whether it takes the expressions.
+      new Patience("read " + settings.address(), settings.timeoutMillis())
+          .call(() -> scan.atMost(1).fetch(control.wire(), 0, 1, null));
+    }
+    return new DynamoDbSourceTable(
+        // A scan's last key does not say which of its attributes is the partition key.
+        table == null
+            ? layout.produced()
+            : TableHints.withKey(layout.produced(), new ArrayList<>(target.keys().keySet())),
+        layout,
+        scan,
         new Segments(
-            settings.segments(),
-            table == null || table.tableSizeBytes() == null ? 0 : table.tableSizeBytes()));
+            selection.isQuery() ? Integer.valueOf(1) : settings.segments(), target.bytes()),
+        units);
   }
 
   @Override
@@ -85,9 +98,12 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
 
   @Override
   public ItemReader reader() {
-    AttributeReader.Members members =
-        new AttributeReader.Members(FieldType.of(produced.getSeaTunnelRowType()).fields());
-    return (json, source) -> members.read(json);
+    return layout.reader();
+  }
+
+  @Override
+  public boolean readsOnly(List<String> attributes) {
+    return !layout.attributes().isEmpty() && attributes.containsAll(layout.attributes());
   }
 
   @Override
@@ -108,17 +124,19 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
   @Override
   public SourceSession open() {
     ItemReader reader = reader();
+    ScanPace pace = new ScanPace(unitsPerSecond);
     TableControl control = new TableControl(scan.address());
     return new SourceSession() {
       @Override
       public Cursor cursor(Split split) {
-        if (!Segments.includes(split)) {
+        if (!Segments.includes(split)
+            || (scan.selection().isQuery() && Segments.countOf(split) > 1)) {
           throw ConnectorException.invalidJob(
-              "The checkpoint is of a job that read the stream of "
+              "The checkpoint is of a job that read "
                   + name()
-                  + "; restore it with the same read_mode, or start the job afresh");
+                  + " in another way; restore it with the same read_mode and key_condition_expression, or start the job afresh");
         }
-        return new ScanCursor(control.wire(), scan, reader, split);
+        return new ScanCursor(control.wire(), scan, reader, pace, split);
       }
 
       @Override

@@ -1,5 +1,7 @@
 package io.cloudconnectors.dynamodb.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.BadValueException;
@@ -10,7 +12,7 @@ import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
-import java.util.Objects;
+import java.util.Arrays;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.type.RowKind;
@@ -35,7 +37,9 @@ final class RecordPage {
   @Getter private long time;
 
   private String event = "";
+  private int start;
   private int keysStart;
+  private int keysEnd;
   private @Nullable Image before;
   private @Nullable Image after;
 
@@ -63,6 +67,7 @@ final class RecordPage {
         return false;
       }
     }
+    start = Json.offset(json);
     sequence = "";
     time = Long.MAX_VALUE;
     event = "";
@@ -111,71 +116,87 @@ final class RecordPage {
         sequence = json.getText();
       } else if (name.equals("Keys")) {
         keysStart = Json.offset(json);
+        json.skipChildren();
+        keysEnd = Json.offset(json) + 1;
       } else if (wanted && name.equals("OldImage")) {
-        before = image(json);
+        before = image(json, bytes);
       } else if (wanted && name.equals("NewImage")) {
-        after = image(json);
+        after = image(json, bytes);
       }
       json.skipChildren();
     }
   }
 
-  private Image image(JsonParser from) throws IOException {
-    int start = Json.offset(from);
+  private Image image(JsonParser from, byte[] source) throws IOException {
+    int first = Json.offset(from);
     int depth = Json.depth(from);
     SeaTunnelRow row = null;
     BadValueException fault = null;
     try {
-      row = layout.reader().read(from, bytes);
+      row = layout.reader().read(from, source);
     } catch (BadValueException e) {
       fault = e;
       Json.leave(from, depth);
     }
-    return new Image(row, fault, Json.offset(from) + 1 - start);
+    return new Image(row, fault, Json.offset(from) + 1 - first);
   }
 
-  /** Adds the current record's rows. An update's two are thus never parted by a checkpoint. */
+  /**
+   * Adds the current record's rows, so that no checkpoint parts an update's two. If the job goes on
+   * after a bad record, a bad old image must not keep the change itself from a mirror.
+   */
   void addTo(Run run, TableAddress table) throws IOException {
-    switch (event) {
-      case "INSERT":
-        add(run, RowKind.INSERT, after, table);
-        break;
-      case "MODIFY":
-        add(run, RowKind.UPDATE_BEFORE, before, table);
-        add(run, RowKind.UPDATE_AFTER, after, table);
-        break;
-      case "REMOVE":
-        add(run, RowKind.DELETE, before, table);
-        break;
-      default:
-        throw StreamClient.notDynamoDb();
+    boolean inserted = event.equals("INSERT");
+    boolean removed = event.equals("REMOVE");
+    if (!inserted && !removed && !event.equals("MODIFY")) {
+      throw StreamClient.notDynamoDb();
     }
+    Image old = inserted ? null : given(before);
+    Image now = removed ? null : given(after);
+    if (now != null && now.fault != null) {
+      reject(run, table, now.fault);
+      return;
+    }
+    if (old != null && old.fault != null) {
+      reject(run, table, old.fault);
+      old = removed ? keys() : null;
+    }
+    add(run, removed ? RowKind.DELETE : RowKind.UPDATE_BEFORE, old);
+    add(run, old == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, now);
   }
 
-  private void add(Run run, RowKind kind, @Nullable Image given, TableAddress table)
-      throws IOException {
-    Image image = given;
+  private Image given(@Nullable Image image) throws IOException {
     if (layout.keysOnly()) {
-      try (JsonParser keys = keys()) {
-        image = image(keys);
-      }
+      return keys();
     }
     if (image == null) {
       throw StreamClient.notDynamoDb();
     }
-    if (image.row == null) {
-      try (JsonParser keys = keys()) {
-        throw ConnectorException.badRow(
-            "read the stream of " + table,
-            ItemKey.read(keys, layout.keyNames()),
-            Objects.requireNonNull(image.fault));
-      }
-    }
-    image.row.setRowKind(kind);
-    run.add(image.row, image.length);
+    return image;
   }
 
-  private JsonParser keys() throws IOException {
-    return Json.parserAt(bytes, keysStart);
+  private static void add(Run run, RowKind kind, @Nullable Image image) {
+    if (image != null && image.row != null) {
+      image.row.setRowKind(kind);
+      run.add(image.row, image.length);
+    }
+  }
+
+  private void reject(Run run, TableAddress table, BadValueException fault) throws IOException {
+    String record = new String(bytes, start, Json.offset(json) + 1 - start, UTF_8);
+    try (JsonParser keys = Json.parserAt(bytes, keysStart)) {
+      run.reject(
+          ConnectorException.badRow(
+              "read the stream of " + table, ItemKey.read(keys, layout.keyNames()), fault),
+          out -> out.writeRawValue(record));
+    }
+  }
+
+  /** The row of an item that has only the record's keys. */
+  private Image keys() throws IOException {
+    byte[] item = Arrays.copyOfRange(bytes, keysStart, keysEnd);
+    try (JsonParser keys = Json.parserAt(item, 0)) {
+      return image(keys, item);
+    }
   }
 }

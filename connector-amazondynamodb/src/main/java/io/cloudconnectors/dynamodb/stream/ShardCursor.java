@@ -10,6 +10,7 @@ import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +40,11 @@ final class ShardCursor implements Cursor {
 
   private @Nullable String iterator;
   private @Nullable RecordPage page;
+  private long pageTime;
   private boolean pageHadRecords;
   private int emptyPages;
 
-  /** Since when empty pages have been counted, by the service's clock; 0 before the first. */
+  /** Since when empty pages have been counted, by the service's clock. */
   private long emptySince;
 
   ShardCursor(StreamClient stream, Origin origin, ChangeLayout layout, Split split) {
@@ -60,11 +62,11 @@ final class ShardCursor implements Cursor {
 
   @Override
   public Run fetch() throws IOException {
-    RecordPage records = page == null ? nextPage() : page;
+    Run run = new Run();
+    RecordPage records = page == null ? nextPage(run) : page;
     // If the page cannot be read, an iterator after the last run takes over.
     page = null;
     iterator = null;
-    Run run = new Run();
     String last = null;
     long lastTime = time;
     while (!run.isFull() && records.next(lastTime < since ? since : 0)) {
@@ -81,6 +83,7 @@ final class ShardCursor implements Cursor {
       time = lastTime;
       position = (time + " " + sequence).getBytes(UTF_8);
       pageHadRecords = true;
+      run.lagging(TimeUnit.SECONDS.toMillis(pageTime - time));
     }
     if (run.isFull()) {
       page = records;
@@ -102,7 +105,7 @@ final class ShardCursor implements Cursor {
       return Run.Next.YIELD;
     }
     if (emptyPages == 0) {
-      emptySince = stream.serviceTime().getEpochSecond();
+      emptySince = pageTime;
     }
     long lag = emptySince - Math.max(time, opened);
     emptyPages = Math.min(emptyPages + 1, MOST_EMPTY_PAGES + 1);
@@ -111,7 +114,8 @@ final class ShardCursor implements Cursor {
         : Run.Next.IDLE;
   }
 
-  private RecordPage nextPage() throws IOException {
+  private RecordPage nextPage(Run run) throws IOException {
+    run.requested();
     pageHadRecords = false;
     try {
       byte[] reply = iterator == null ? null : stream.records(iterator);
@@ -122,6 +126,7 @@ final class ShardCursor implements Cursor {
       if (reply == null) {
         throw new IOException("a new iterator had already expired");
       }
+      pageTime = stream.serviceTime().getEpochSecond();
       return new RecordPage(reply, layout);
     } catch (StreamClient.Trimmed e) {
       if (time >= since) {

@@ -11,7 +11,6 @@ import io.cloudconnectors.dynamodb.client.StreamClient.Shard;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableControl;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ final class StreamSession implements SourceSession {
   private static final String END = "end";
 
   /** All consumers of a stream share its 10 calls of DescribeStream a second. */
-  private static final long PAGE_PAUSE_MILLIS = 250;
+  private static final long PAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(250);
 
   private final TableAddress address;
   private final TableControl control;
@@ -72,7 +71,7 @@ final class StreamSession implements SourceSession {
     List<Shard> listing = new ArrayList<>(page.shards());
     while (page.lastShard() != null) {
       String after = page.lastShard();
-      pause();
+      Patience.pause(PAGE_PAUSE);
       page = patience.call(() -> stream.describe(after));
       listing.addAll(page.shards());
     }
@@ -117,15 +116,6 @@ final class StreamSession implements SourceSession {
       still.put(orphan.id(), since);
     }
     orphanedAt = still;
-  }
-
-  private static void pause() throws InterruptedIOException {
-    try {
-      Thread.sleep(PAGE_PAUSE_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    }
   }
 
   @Override

@@ -66,6 +66,9 @@ public final class StreamTable implements SourceTable {
     TableAddress address();
 
     ItemReader reader();
+
+    /** Whether its rows need no attributes but these. */
+    boolean readsOnly(List<String> attributes);
   }
 
   /** Fails unless the table has a stream that is worth planning for. */
@@ -95,7 +98,7 @@ public final class StreamTable implements SourceTable {
       throw ConnectorException.invalidJob(
           "The changes of " + items.name() + " need its key; add " + keys + " to the schema");
     }
-    boolean keysOnly = keys.containsAll(fields);
+    boolean keysOnly = items.readsOnly(keys);
     StreamSpecification view = table.streamSpecification();
     if (!keysOnly && view.streamViewType() != StreamViewType.NEW_AND_OLD_IMAGES) {
       throw ConnectorException.invalidJob(

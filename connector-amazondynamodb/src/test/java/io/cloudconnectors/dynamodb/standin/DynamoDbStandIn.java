@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -154,6 +155,7 @@ public final class DynamoDbStandIn implements StandIn {
     }
   }
 
+  @Override
   public void reshard(String table, long seed) {
     streams.of(table).reshard(new Random(seed));
   }
@@ -190,6 +192,17 @@ public final class DynamoDbStandIn implements StandIn {
               .map(item -> WriteRequest.builder().putRequest(put -> put.item(item)).build())
               .toList();
       sdk.batchWriteItem(request -> request.requestItems(Map.of(table, writes)));
+    }
+  }
+
+  /** Stores an item that is given as DynamoDB JSON. */
+  public void put(String table, String item) {
+    try {
+      ObjectNode request = Reply.JSON.createObjectNode().put("TableName", table);
+      Reply reply = streams.call("PutItem", request.set("Item", Reply.JSON.readTree(item)));
+      assertThat(reply.status()).as("%s", reply.body()).isEqualTo(200);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

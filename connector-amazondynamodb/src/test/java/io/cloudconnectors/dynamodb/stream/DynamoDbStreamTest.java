@@ -11,6 +11,7 @@ import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.source.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 import io.cloudconnectors.dynamodb.standin.Reply;
 import java.time.Duration;
 import java.time.Instant;
@@ -118,6 +119,21 @@ class DynamoDbStreamTest extends StreamedTableTest {
     }
     assertThat(scans).singleElement().matches(scan -> scan.get("ConsistentRead").asBoolean());
     assertThat(shardsRead).isSubsetOf(stream.shardIds().subList(2, 4));
+  }
+
+  @Test
+  void anItemColumnHoldsEachImage() throws Exception {
+    put("a", 1);
+    service.put(table, "{\"id\":{\"S\":\"a\"}}");
+    Map<String, Object> options =
+        Tables.with(service.options(table), STREAM + ", item_column = item");
+    try (SourceRun run =
+        new SourceRun(
+            SourceRun.build(new DynamoDbSourceFactory(), options, JobMode.STREAMING), 1, null)) {
+      assertThat(next(run, 3))
+          .endsWith("+U{\"id\":{\"S\":\"a\"}}")
+          .anyMatch(row -> row.startsWith("-U{") && row.contains("payload"));
+    }
   }
 
   @Test

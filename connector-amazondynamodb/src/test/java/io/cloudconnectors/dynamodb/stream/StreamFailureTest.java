@@ -18,8 +18,11 @@ import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableControl;
 import io.cloudconnectors.dynamodb.standin.Reply;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,9 +31,11 @@ import java.util.function.Function;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.services.dynamodb.model.AttributeValue;
 
 class StreamFailureTest extends StreamedTableTest {
   @Test
@@ -113,6 +118,26 @@ class StreamFailureTest extends StreamedTableTest {
         });
     build(BOTH, JobMode.STREAMING);
     assertThat(listings).hasValue(3);
+  }
+
+  @Test
+  void aBadOldImageIsRecordedAndKeepsNoChangeFromTheMirror(@TempDir Path letters) throws Exception {
+    Map<String, AttributeValue> bad = Map.of("id", fromS("a"), "version", fromN("0.5"));
+    service.put(table, List.of(bad));
+    put("a", 1);
+    service.put(table, List.of(bad));
+    delete("a");
+    try (SourceRun run =
+        start(
+            STREAM + ", on_bad_row = dead_letter, dead_letter_path = \"" + letters + "\"", null)) {
+      assertThat(next(run, 2)).containsExactly("+I1", "-Dnull");
+      assertThat(run.rows()).allMatch(row -> row.getField(0).equals("a"));
+    }
+    List<String> events = new ArrayList<>();
+    for (String line : Files.readAllLines(letters.toFile().listFiles()[0].toPath())) {
+      events.add(Reply.JSON.readTree(line).at("/record/eventName").asText());
+    }
+    assertThat(events).containsExactly("INSERT", "MODIFY", "MODIFY", "REMOVE");
   }
 
   @Test

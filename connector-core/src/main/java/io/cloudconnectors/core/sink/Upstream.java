@@ -35,13 +35,17 @@ public class Upstream implements Serializable {
   /** Empty if it has none. */
   List<String> primaryKey;
 
+  /** The STRING fields that stand for numbers in the service that they come from. */
+  List<String> digitFields;
+
   public static Upstream of(CatalogTable table) {
 
     return new Upstream(
         table.getTableId().toTablePath(),
         TableHints.name(table),
         FieldType.of(table.getSeaTunnelRowType()),
-        TableHints.key(table));
+        TableHints.key(table),
+        TableHints.digits(table));
   }
 
   public List<Field> fields() {
