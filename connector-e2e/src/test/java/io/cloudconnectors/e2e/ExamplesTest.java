@@ -37,6 +37,10 @@ class ExamplesTest {
             item ->
                 assertThat(item.get("cf"))
                     .contains("1234567890123456789012345678.0123456789", "03:04:05.123456"));
+    assertThat(dynamoDb.dump("every_type_queried")).hasSize(1);
+    assertThat(dynamoDb.dump("every_type_filtered")).hasSize(5);
+    assertThat(dynamoDb.dump("profiles_exact"))
+        .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("profiles"));
     assertThat(Lab.SERVICES.get(Service.BIGTABLE).dump("every_type_range"))
         .hasSize(10)
         .allSatisfy(

@@ -80,7 +80,6 @@ class ReadCapacityTest extends DynamoDbTest {
       // A reader may be one request ahead, and make up for a tenth of a second.
       assertThat(used).isLessThan(200 * ((charge.nanos() - start) / 1e9 + 0.3));
     }
-    System.out.println("RATE " + used / ((charges.get(charges.size() - 1).nanos() - start) / 1e9));
     // A loaded machine is slower, so this bound is loose; bin/bench shows the rate itself.
     assertThat(used / ((charges.get(charges.size() - 1).nanos() - start) / 1e9))
         .isGreaterThan(200 / 3.0);
