@@ -59,9 +59,7 @@ public final class JobOptions {
             .map(JobOptions::fold)
             .collect(Collectors.toSet());
     Map<String, Object> block = new LinkedHashMap<>();
-    for (String path : config.toMap().keySet()) {
-      // 2.3.4 lists the paths of the leaves.
-      String key = path.split("\\.", 2)[0];
+    for (String key : config.toMap().keySet()) {
       config
           .getOptional(Options.key(key).objectType(Object.class).noDefaultValue())
           .ifPresent(value -> block.put(key, value));
@@ -78,18 +76,19 @@ public final class JobOptions {
   public JobOptions overriddenBy(Map<?, ?> block) {
     Map<String, Object> merged = new HashMap<>(values);
     Map<String, Object> spellings = new HashMap<>();
-    block.forEach(
-        (key, value) -> {
-          String name = fold(key.toString());
-          Object other = spellings.put(name, key);
-          if (other != null) {
-            throw invalid(other + " and " + key + " are one option; remove one of them");
-          }
-          if (!declared.contains(name)) {
-            log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
-          }
-          merged.put(name, value);
-        });
+    OptionValues.nested(block)
+        .forEach(
+            (key, value) -> {
+              String name = fold(key);
+              Object other = spellings.put(name, key);
+              if (other != null) {
+                throw invalid(other + " and " + key + " are one option; remove one of them");
+              }
+              if (!declared.contains(name)) {
+                log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
+              }
+              merged.put(name, value);
+            });
     return new JobOptions(plugin, declared, merged);
   }
 

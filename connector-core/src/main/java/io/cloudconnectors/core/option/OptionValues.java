@@ -18,6 +18,30 @@ import org.jspecify.annotations.Nullable;
 final class OptionValues {
   private OptionValues() {}
 
+  /** SeaTunnel leaves {@code a.b = 1} as one key, where HOCON means {@code a { b = 1 }}. */
+  static Map<String, Object> nested(Map<?, ?> block) {
+    Map<String, Object> nested = new LinkedHashMap<>();
+    block.forEach(
+        (key, value) -> {
+          String[] path = key.toString().split("\\.", 2);
+          Object member =
+              path.length == 1 ? value : nested(Collections.singletonMap(path[1], value));
+          if (member != null) {
+            nested.merge(path[0], member, OptionValues::merged);
+          }
+        });
+    return nested;
+  }
+
+  private static Object merged(Object earlier, Object later) {
+    if (!(earlier instanceof Map && later instanceof Map)) {
+      return later;
+    }
+    Map<Object, Object> both = new LinkedHashMap<>((Map<?, ?>) earlier);
+    ((Map<?, ?>) later).forEach((key, value) -> both.merge(key, value, OptionValues::merged));
+    return both;
+  }
+
   static Object convert(Object value, Type type) {
     if (type instanceof ParameterizedType) {
       Type[] arguments = ((ParameterizedType) type).getActualTypeArguments();

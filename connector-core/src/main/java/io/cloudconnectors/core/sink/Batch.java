@@ -47,6 +47,7 @@ public final class Batch {
   }
 
   /** The index after the last entry of the run that begins at this one. */
+  @SuppressWarnings("ReferenceEquality") // Entries without a key have a chain each.
   public int endOfRun(int index) {
     int end = index + 1;
     while (end < chains.size() && chains.get(end) == chains.get(index)) {

@@ -1,18 +1,20 @@
 package io.cloudconnectors.core.sink;
 
 import java.util.Objects;
-import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The unsent entries of one key, oldest first. A chain is in exactly one place: in a lane, in a
  * batch that is in flight, or backing off. That is what keeps a key's changes in order.
  */
-@RequiredArgsConstructor
 final class Chain {
   static final long NEVER = Long.MAX_VALUE;
 
   final @Nullable Object key;
+
+  /** Kept here, since the key itself has left the processor's cache when the chain ends. */
+  private final int hash;
+
   @Nullable Entry first;
   private @Nullable Entry last;
 
@@ -27,6 +29,22 @@ final class Chain {
   int attempts;
   int retries;
   int largestBatch = Integer.MAX_VALUE;
+
+  Chain(@Nullable Object key) {
+    this.key = key;
+    this.hash = Objects.hashCode(key);
+  }
+
+  /** Chains are equal if their keys are, so that a set of chains finds a key's. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Chain && Objects.equals(key, ((Chain) other).key);
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
 
   void append(Entry entry) {
     if (last == null) {

@@ -23,6 +23,9 @@ public class Entry {
   /** Whether it leaves no trace of earlier entries of its key, so that those need not be sent. */
   @Getter private final boolean supersedes;
 
+  /** Of the bytes, which the pipeline then need not fetch from memory. */
+  final int length;
+
   /** The next unsent entry of the same key. */
   @Nullable Entry next;
 
@@ -33,6 +36,7 @@ public class Entry {
   public Entry(@Nullable Object key, byte[] bytes, int mutations, boolean supersedes) {
     this.key = key;
     this.bytes = bytes;
+    this.length = bytes.length;
     this.mutations = mutations;
     this.supersedes = supersedes;
   }

@@ -8,13 +8,13 @@ final class Load {
 
   void add(Entry entry) {
     entries++;
-    bytes += entry.bytes().length;
+    bytes += entry.length;
     mutations += entry.mutations();
   }
 
   void remove(Entry entry) {
     entries--;
-    bytes -= entry.bytes().length;
+    bytes -= entry.length;
     mutations -= entry.mutations();
   }
 
@@ -27,7 +27,7 @@ final class Load {
 
   boolean hasRoomFor(Entry entry, BatchLimits limits) {
     return entries < limits.entries()
-        && bytes + entry.bytes().length <= limits.bytes()
+        && bytes + entry.length <= limits.bytes()
         && mutations + entry.mutations() <= limits.mutations();
   }
 }

@@ -32,7 +32,7 @@ final class Outbox {
   private final Pacer pacer = new Pacer();
   private final Quota quota;
 
-  private final Map<Object, Chain> chains = new HashMap<>();
+  private final Map<Chain, Chain> chains = new HashMap<>();
   private final Map<@Nullable Object, Lane> lanes = new LinkedHashMap<>();
   private final Queue<Chain> backingOff =
       new PriorityQueue<>(Comparator.comparingLong(chain -> chain.dueAt));
@@ -71,7 +71,7 @@ final class Outbox {
   boolean add(Entry entry, long now) {
     Object key = entry.key();
     Chain fresh = new Chain(key);
-    Chain known = key == null ? null : chains.putIfAbsent(key, fresh);
+    Chain known = key == null ? null : chains.putIfAbsent(fresh, fresh);
     Chain chain = known == null ? fresh : known;
     if (chain.first == null) {
       chain.dueAt = now + flushInterval;
@@ -247,7 +247,7 @@ final class Outbox {
     if (chain.first != null) {
       enqueue(chain);
     } else if (chain.key != null) {
-      chains.remove(chain.key);
+      chains.remove(chain);
     }
   }
 

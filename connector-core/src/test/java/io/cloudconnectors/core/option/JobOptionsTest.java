@@ -41,6 +41,16 @@ class JobOptionsTest {
   }
 
   @Test
+  void aDottedKeyIsAMemberOfItsBlock() {
+    Option<Map<String, String>> families = Options.key("families").mapType().noDefaultValue();
+    ReadonlyConfig block =
+        ReadonlyConfig.fromMap(
+            Tables.hocon("families.name = info, families { \"a.b\" = cf }, families.age = stats"));
+    assertThat(JobOptions.of("Test sink", List.of(families), block).get(families))
+        .isEqualTo(Map.of("name", "info", "a.b", "cf", "age", "stats"));
+  }
+
+  @Test
   void anEntryInheritsWhatItDoesNotSet() {
     JobOptions entry = options("table_name = a, size = 1").overriddenBy(Map.of("Size", 2));
     assertThat(entry.get(NAME)).isEqualTo("a");
