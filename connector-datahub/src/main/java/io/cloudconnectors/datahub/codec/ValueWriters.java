@@ -134,13 +134,9 @@ public final class ValueWriters {
     }
     switch (to) {
       case FLOAT:
-        return from == Kind.FLOAT
-            ? (value, out) -> out.value(digits(value))
-            : floating(to, BigDecimal::floatValue);
+        return floating(to, BigDecimal::floatValue);
       case DOUBLE:
-        return from == Kind.FLOAT || from == Kind.DOUBLE
-            ? (value, out) -> out.value(digits(value))
-            : floating(to, BigDecimal::doubleValue);
+        return floating(to, BigDecimal::doubleValue);
       case DECIMAL:
         return (value, out) -> out.value(decimal(value).toPlainString());
       default:
@@ -152,7 +148,10 @@ public final class ValueWriters {
     // The kinds of whole numbers are declared from narrow to wide.
     boolean alwaysFits = from.compareTo(to) <= 0;
     return (value, out) -> {
-      long number = alwaysFits ? ((Number) value).longValue() : Numbers.toLong(digits(value), to);
+      long number =
+          alwaysFits && isWhole(value)
+              ? ((Number) value).longValue()
+              : Numbers.toLong(digits(value), to);
       if (number == Long.MIN_VALUE) {
         throw new BadValueException(
             number + " is out of range for DataHub's BIGINT; write it to a DECIMAL field");
@@ -161,10 +160,20 @@ public final class ValueWriters {
     };
   }
 
+  /** Upstream may break its own schema, and a fraction must not be cut for that. */
+  private static boolean isWhole(Object value) {
+    return value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte;
+  }
+
   /** Takes a number if the nearest of the type is that number, or prints as that number. */
   private static ValueWriter floating(DataHubType to, Function<BigDecimal, Number> nearest) {
     return (value, out) -> {
-      if (value instanceof Double && !Double.isFinite((Double) value)) {
+      if (value instanceof Float
+          || (value instanceof Double
+              && (to == DataHubType.DOUBLE || !Double.isFinite((Double) value)))) {
         out.value(digits(value));
         return;
       }

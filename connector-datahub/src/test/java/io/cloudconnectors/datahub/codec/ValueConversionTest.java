@@ -113,6 +113,17 @@ class ValueConversionTest {
   }
 
   @Test
+  void aValueOfAnotherTypeThanItsSchemaSaysIsNotCutOrRounded() {
+    assertThat(write("BIGINT", 2.0, DataHubType.BIGINT)).isEqualTo("2");
+    assertThatThrownBy(() -> write("BIGINT", 1.5, DataHubType.BIGINT))
+        .hasMessageContaining("has a fraction");
+    assertThatThrownBy(() -> write("FLOAT", 0.123456789012, DataHubType.FLOAT))
+        .hasMessageContaining("does not fit");
+    assertThatThrownBy(() -> write("DOUBLE", Long.MAX_VALUE, DataHubType.DOUBLE))
+        .hasMessageContaining("does not fit");
+  }
+
+  @Test
   void textMayTakeTwoMegabytesAndNoMore() {
     String most = "é".repeat(1 << 20);
 
