@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import lombok.RequiredArgsConstructor;
+import lombok.Value;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
@@ -86,11 +88,11 @@ final class Connection {
           new Body(
               JSON_TYPE, ByteBuffer.wrap(JSON.valueToTree(message).toString().getBytes(UTF_8)));
     }
-    return call(permission, request(path).method(method, body), body);
+    return call(permission, request(path).method(method, body), body).content();
   }
 
   /** A call that carries records: the action is "pub" or "sub". */
-  byte[] protobuf(String permission, String action, String path, byte[] frame) throws IOException {
+  Reply protobuf(String permission, String action, String path, byte[] frame) throws IOException {
     Request.Builder request =
         request(path)
             .header(X_DATAHUB_REQUEST_ACTION, action)
@@ -110,11 +112,11 @@ final class Connection {
         .header("Accept-Encoding", Compression.NONE.token());
   }
 
-  private byte[] call(String permission, Request.Builder request, @Nullable Body body)
+  private Reply call(String permission, Request.Builder request, @Nullable Body body)
       throws Setback {
     try (Response response = http.newCall(request.build()).execute()) {
       if (response.isSuccessful()) {
-        return content(response);
+        return new Reply(content(response), requestId(response));
       }
       throw failure(permission, response);
     } catch (Setback setback) {
@@ -164,23 +166,40 @@ final class Connection {
     String words =
         code.isEmpty()
             ? "HTTP status " + response.code() + " from " + endpoint
-            : code
-                + ": "
-                + shortened(credentials.scrub(error.path("ErrorMessage").asText()))
-                + " (request id "
-                + response.header(X_DATAHUB_REQUEST_ID, "unknown")
-                + ")";
-    if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || response.code() == 429) {
+            : words(code, error.path("ErrorMessage").asText(), requestId(response));
+    return failure(permission, response.code(), code, words);
+  }
+
+  /** The {@link Setback} or {@link Refusal} of one record of a put that has otherwise succeeded. */
+  Exception failure(String permission, Reply reply, PutFailure record) {
+    String words = words(record.code(), record.message(), reply.requestId());
+    try {
+      return failure(permission, 200, record.code(), words);
+    } catch (Refusal refusal) {
+      return refusal;
+    }
+  }
+
+  private static Setback failure(String permission, int status, String code, String words) {
+    if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || status == 429) {
       return new Setback(Setback.Kind.THROTTLED, words, null);
     }
     if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)) {
       return new Setback(Setback.Kind.FAILED, words, null);
     }
     // Without a code, the reply is that of a load balancer with no server behind it.
-    if (response.code() == 503 || (code.isEmpty() && response.code() >= 500)) {
+    if (status == 503 || (code.isEmpty() && status >= 500)) {
       return new Setback(Setback.Kind.UNREACHABLE, words, null);
     }
     throw new Refusal(code, words + advice(code, permission));
+  }
+
+  private String words(String code, String message, String requestId) {
+    return code + ": " + shortened(credentials.scrub(message)) + " (request id " + requestId + ")";
+  }
+
+  private static String requestId(Response response) {
+    return response.header(X_DATAHUB_REQUEST_ID, "unknown");
   }
 
   private static JsonNode errorOf(Response response) throws IOException {
@@ -221,6 +240,13 @@ final class Connection {
     closed = true;
     http.dispatcher().cancelAll();
     http.connectionPool().evictAll();
+  }
+
+  /** What a successful call brought. */
+  @Value
+  static class Reply {
+    byte[] content;
+    String requestId;
   }
 
   /** A body that OkHttp never sends twice, and that knows whether it was sent at all. */

@@ -14,7 +14,9 @@ import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.Shared;
 import io.cloudconnectors.datahub.codec.Page;
+import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lombok.Getter;
@@ -79,6 +81,25 @@ public final class TopicClient implements AutoCloseable {
     connection.get().protobuf("PutRecords", "pub", path + "/shards/" + shard, frame);
   }
 
+  /**
+   * Has the service route the frame's records. Returns, by their indexes, why some were not stored:
+   * each a {@link Setback} or a {@link Refusal}.
+   */
+  public Map<Integer, Exception> route(byte[] frame, int records) throws IOException {
+    Connection.Reply reply =
+        connection.get().protobuf("PutRecords", "pub", path + "/shards", frame);
+    Map<Integer, Exception> failures = new HashMap<>();
+    try {
+      for (PutFailure record : PutFailure.listedIn(reply.content(), records)) {
+        failures.put(record.index(), connection.get().failure("PutRecords", reply, record));
+      }
+    } catch (IOException e) {
+      throw new Setback(
+          Setback.Kind.FAILED, e.getMessage() + " (request id " + reply.requestId() + ")", e);
+    }
+    return failures;
+  }
+
   /** The parameter is a sequence number or epoch milliseconds, or -1 where the type takes none. */
   GetCursorResult seek(String shard, CursorType type, long parameter) throws IOException {
     GetCursorRequest request = new GetCursorRequest().setType(type).setParameter(parameter);
@@ -90,7 +111,8 @@ public final class TopicClient implements AutoCloseable {
     return new Page(
         connection
             .get()
-            .protobuf("GetRecords", "sub", path + "/shards/" + shard, Page.request(cursor, limit)));
+            .protobuf("GetRecords", "sub", path + "/shards/" + shard, Page.request(cursor, limit))
+            .content());
   }
 
   public Map<String, SubscriptionOffset> offsets(String subscription, List<String> shards)

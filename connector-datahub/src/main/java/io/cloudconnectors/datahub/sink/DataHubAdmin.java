@@ -61,7 +61,9 @@ final class DataHubAdmin implements TableAdmin {
           if (client.shards().stream().anyMatch(shard -> shard.getState() == ShardState.OPENING)) {
             throw new IOException("its shards are still opening");
           }
-        });
+        },
+        // Then it is the first puts that wait.
+        ErrorCode.NO_PERMISSION);
   }
 
   /** The topic that holds the rows. Fails if the service would not take its fields' names. */

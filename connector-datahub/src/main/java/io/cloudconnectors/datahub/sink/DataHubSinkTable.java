@@ -37,7 +37,7 @@ final class DataHubSinkTable implements SinkTable {
       TopicDefinition definition = client.patiently("describe", client::describe);
       return new SinkSession(
           new RecordEncoder(settings, definition),
-          new PutSender(client, definition, settings.maxRetries()),
+          PutSender.of(client, definition, settings),
           settings.keyFields(),
           client::close);
     } catch (RuntimeException e) {

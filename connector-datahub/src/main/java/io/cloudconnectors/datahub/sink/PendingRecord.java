@@ -1,5 +1,7 @@
 package io.cloudconnectors.datahub.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.datahub.codec.Frame;
@@ -13,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * A record on its way. Its bytes are its values; what surrounds them is written with the request.
  */
 final class PendingRecord extends Entry {
+  private static final int HASH_KEY_DIGITS = 32;
+
   /** Where its key maps to: see {@link Routes#hash}. */
   @Getter private final long hash;
 
@@ -26,15 +30,20 @@ final class PendingRecord extends Entry {
     this.width = width;
   }
 
-  /** The body of a put. Fields that the topic has gained since a record was encoded are null. */
-  static byte[] frame(List<Entry> records, int topicWidth) {
+  /**
+   * The body of a put. Fields that the topic has gained since a record was encoded are null.
+   *
+   * @param routed whether the service is to find the shards. It gets a key's hash and not its text,
+   *     which may be empty or of any length.
+   */
+  static byte[] frame(List<Entry> records, int topicWidth, boolean routed) {
     int length = 0;
     for (Entry record : records) {
-      length += ProtoWriter.sizeOf(((PendingRecord) record).length(topicWidth));
+      length += ProtoWriter.sizeOf(((PendingRecord) record).length(topicWidth, routed));
     }
     ProtoWriter frame = Frame.begin(length);
     for (Entry record : records) {
-      ((PendingRecord) record).writeTo(frame, topicWidth);
+      ((PendingRecord) record).writeTo(frame, topicWidth, routed);
     }
     return Frame.end(frame);
   }
@@ -43,12 +52,17 @@ final class PendingRecord extends Entry {
     return bytes().length + Math.max(0, topicWidth - width) * ProtoWriter.sizeOf(0);
   }
 
-  private int length(int topicWidth) {
-    return attributes.length + ProtoWriter.sizeOf(valuesLength(topicWidth));
+  private int length(int topicWidth, boolean routed) {
+    return (routed && key() != null ? ProtoWriter.sizeOf(HASH_KEY_DIGITS) : 0)
+        + attributes.length
+        + ProtoWriter.sizeOf(valuesLength(topicWidth));
   }
 
-  private void writeTo(ProtoWriter frame, int topicWidth) {
-    frame.begin(1, length(topicWidth));
+  private void writeTo(ProtoWriter frame, int topicWidth, boolean routed) {
+    frame.begin(1, length(topicWidth, routed));
+    if (routed && key() != null) {
+      frame.bytes(2, Routes.hashKeyOf(hash).getBytes(UTF_8));
+    }
     frame.raw(attributes);
     frame.begin(9, valuesLength(topicWidth));
     frame.raw(bytes());

@@ -3,8 +3,6 @@ package io.cloudconnectors.datahub.sink;
 import com.aliyun.datahub.client.common.ErrorCode;
 import io.cloudconnectors.core.Backoff;
 import io.cloudconnectors.core.sink.Batch;
-import io.cloudconnectors.core.sink.BatchLimits;
-import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.Outcome;
 import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
@@ -14,126 +12,100 @@ import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/**
- * Puts each batch to one shard. Such a put stores all its records or none, which keeps a key's
- * records in order where a put that the service routes could store the later and refuse the
- * earlier.
- */
-final class PutSender implements Sender {
-  /**
-   * The limit is 4 MB, and Alibaba advises 512 KB. But a batch fills for every shard at once, and
-   * larger ones keep rows long enough to leave the processor's caches and burden the collector. A
-   * shard at its 5 MB a second gets 40 of these, of the 2,000 that it may.
-   */
-  private static final BatchLimits LIMITS =
-      BatchLimits.builder().entries(10_000).bytes(128 << 10).runs(true).build();
-
+/** What the two ways of putting records share: the topic's width, and what each error means. */
+abstract class PutSender implements Sender {
   private static final Backoff BACKOFF = new Backoff(250, 5_000);
 
-  /** Nothing tells a writer that shards were added. */
-  private static final long RELIST_INTERVAL = TimeUnit.MINUTES.toNanos(1);
-
-  private final TopicClient client;
-  private final TopicDefinition definition;
+  final TopicClient client;
+  final TopicDefinition definition;
   private final int maxRetries;
-  private final AtomicInteger turn = new AtomicInteger(ThreadLocalRandom.current().nextInt());
-  private volatile Routes routes;
-  private volatile long listedAt = System.nanoTime();
   private volatile int width;
 
   PutSender(TopicClient client, TopicDefinition definition, int maxRetries) {
     this.client = client;
     this.definition = definition;
     this.maxRetries = maxRetries;
-    this.routes =
-        client.patiently(
-            "list the shards of", () -> Routes.of(client.shards(), definition.extending()));
     this.width = definition.width();
   }
 
-  @Override
-  public BatchLimits limits() {
-    return LIMITS;
+  /** Picks the shards itself if the account may list them, and else leaves that to the service. */
+  static PutSender of(
+      TopicClient client, TopicDefinition definition, DataHubSinkSettings settings) {
+    return client.patiently(
+        "list the shards of",
+        () -> {
+          try {
+            return new ShardSender(client, definition, settings.maxRetries());
+          } catch (Refusal refusal) {
+            if (!refusal.is(ErrorCode.NO_PERMISSION)) {
+              throw refusal;
+            }
+            if (definition.extending() && !settings.keyFields().isEmpty()) {
+              throw new Refusal(
+                  ErrorCode.NO_PERMISSION,
+                  refusal
+                      + ", which keys need on a topic that grows by extending, or give up their"
+                      + " order with partition_keys = []");
+            }
+            return new TopicSender(client, definition, settings.maxRetries());
+          }
+        });
   }
+
+  /** Sends the records with so many values each, and reports their outcomes. */
+  abstract void put(Batch batch, int sentWidth) throws IOException;
 
   @Override
   public RetryPolicy retries() {
     return new RetryPolicy(maxRetries, DataHubSinkFactory.RETRY_TIMES.key(), BACKOFF);
   }
 
-  /** Records without a key share one lane, and each batch of them goes to the next shard. */
-  @Override
-  public @Nullable Object lane(Entry entry) {
-    return entry.key() == null ? null : routes.shardOf(((PendingRecord) entry).hash());
-  }
-
   @Override
   public void send(Batch batch) {
-    batch.reportAll(attempt(batch));
-  }
-
-  private Outcome attempt(Batch batch) {
-    long startedAt = System.nanoTime();
-    int sentWidth = width;
     try {
-      if (batch.lane() == null) {
-        relistUnlessSince(startedAt - RELIST_INTERVAL);
-      }
-      String shard =
-          batch.lane() == null ? routes.shardAt(turn.getAndIncrement()) : (String) batch.lane();
-      try {
-        client.put(shard, PendingRecord.frame(batch.entries(), sentWidth));
-        return Outcome.STORED;
-      } catch (Refusal refusal) {
-        return recover(refusal, startedAt, sentWidth);
-      }
-    } catch (Setback setback) {
-      return outcomeOf(setback);
+      put(batch, width);
     } catch (IOException e) {
-      return Outcome.postponed(String.valueOf(e.getMessage()));
+      batch.reportAll(outcomeOf(e));
     }
   }
 
-  private Outcome recover(Refusal refusal, long startedAt, int sentWidth) throws IOException {
-    if (refusal.is(ErrorCode.INVALID_SHARD_OPERATION, ErrorCode.NO_SUCH_SHARD, "InvalidShardId")) {
-      relistUnlessSince(startedAt);
+  static boolean isAboutTheShard(Refusal refusal) {
+    return refusal.is(ErrorCode.INVALID_SHARD_OPERATION, ErrorCode.NO_SUCH_SHARD, "InvalidShardId");
+  }
+
+  /**
+   * Throws a refusal that must fail the job.
+   *
+   * @param malformed the outcome if what was sent is at fault
+   */
+  Outcome outcomeOf(Refusal refusal, int sentWidth, Function<String, Outcome> malformed) {
+    if (isAboutTheShard(refusal)) {
       return Outcome.postponed(refusal.toString());
     }
     // The service has been known to give either code for a record with too few values.
-    if (refusal.is(ErrorCode.MALFORMED_RECORD, ErrorCode.INVALID_PARAMETER)) {
+    if (!refusal.is(ErrorCode.MALFORMED_RECORD, ErrorCode.INVALID_PARAMETER)) {
+      throw refusal;
+    }
+    try {
       return widenedBeyond(sentWidth)
           ? Outcome.postponed(refusal.toString())
-          : Outcome.suspect(refusal.toString());
+          : malformed.apply(refusal.toString());
+    } catch (IOException e) {
+      return outcomeOf(e);
     }
-    throw refusal;
   }
 
-  private static Outcome outcomeOf(Setback setback) {
-    switch (setback.kind()) {
+  static Outcome outcomeOf(IOException e) {
+    String reason = String.valueOf(e.getMessage());
+    switch (e instanceof Setback ? ((Setback) e).kind() : Setback.Kind.UNREACHABLE) {
       case THROTTLED:
-        return Outcome.throttled(setback.reason());
+        return Outcome.throttled(reason);
       case UNREACHABLE:
-        return Outcome.postponed(setback.reason());
+        return Outcome.postponed(reason);
       default:
-        return Outcome.retry(setback.reason());
-    }
-  }
-
-  private void relistUnlessSince(long time) throws IOException {
-    if (listedAt - time < 0) {
-      // One listing at a time, so that an older one never replaces a newer.
-      synchronized (this) {
-        if (listedAt - time < 0) {
-          long now = System.nanoTime();
-          routes = Routes.of(client.shards(), definition.extending()).after(routes);
-          listedAt = now;
-        }
-      }
+        return Outcome.retry(reason);
     }
   }
 

@@ -23,7 +23,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 /** Makes one record of each row, straight into the bytes that the service takes. */
 final class RecordEncoder implements Encoder {
   /** 4 MB, less what surrounds a record's values in a request. */
-  private static final int MAX_RECORD_BYTES = (4 << 20) - 64;
+  private static final int MAX_RECORD_BYTES = (4 << 20) - 128;
 
   private static final int SCRATCH_BYTES = 1 << 10;
   private static final int MAX_KEPT_SCRATCH_BYTES = 64 << 10;

@@ -13,6 +13,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -102,6 +103,11 @@ final class Routes {
   /** Shifted, like a key's hash, so that signed order is the order of the ranges. */
   private static long begin(ShardEntry shard) {
     return hashKey(shard.getBeginHashKey()).shiftRight(64).longValue() ^ Long.MIN_VALUE;
+  }
+
+  /** A {@link #hash} as the service's 32 hex digits. */
+  static String hashKeyOf(long hash) {
+    return String.format(Locale.ROOT, "%016X%016X", hash ^ Long.MIN_VALUE, 0);
   }
 
   private static List<String> ids(Stream<ShardEntry> shards) {

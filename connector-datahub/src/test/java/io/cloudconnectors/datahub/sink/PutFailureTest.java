@@ -76,7 +76,7 @@ class PutFailureTest extends SinkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"GetTopic", "ListShard", "PutRecords"})
+  @ValueSource(strings = {"GetTopic", "PutRecords"})
   void aMissingPermissionIsNamed(String permission) {
     String topic = newTopic("id BIGINT");
     service.mock().deny(permission);

@@ -36,7 +36,7 @@ class RecordEncoderTest {
         new RecordEncoder(table, new TopicDefinition(SdkRecords.FIELDS, 1, false));
     List<Entry> entries = new ArrayList<>();
     rows.forEach(row -> encoder.encode(row, entries::add));
-    return PendingRecord.frame(entries, SdkRecords.FIELDS.size() + appendedFields);
+    return PendingRecord.frame(entries, SdkRecords.FIELDS.size() + appendedFields, false);
   }
 
   /** Floating-point numbers are left to the next property: the JDK may print a digit more. */

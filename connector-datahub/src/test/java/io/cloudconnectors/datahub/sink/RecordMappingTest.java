@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.aliyun.datahub.client.model.BlobRecordData;
+import com.aliyun.datahub.client.model.Field;
+import com.aliyun.datahub.client.model.FieldType;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
@@ -127,7 +129,7 @@ class RecordMappingTest extends SinkTest {
   @Test
   void aRecordMayFillARequestAndNoMore() throws Exception {
     String topic = newTopic();
-    int most = (4 << 20) - 64 - 10;
+    int most = (4 << 20) - 128 - 10;
 
     write(topic, "", "b = bytes", row(RowKind.UPDATE_BEFORE, new byte[most]));
 
@@ -145,11 +147,7 @@ class RecordMappingTest extends SinkTest {
         if (id == 2) {
           service
               .sdk()
-              .appendField(
-                  DataHubMock.PROJECT,
-                  topic,
-                  new com.aliyun.datahub.client.model.Field(
-                      "later", com.aliyun.datahub.client.model.FieldType.STRING));
+              .appendField(DataHubMock.PROJECT, topic, new Field("later", FieldType.STRING));
         }
         run.write(row(id));
         run.checkpoint();

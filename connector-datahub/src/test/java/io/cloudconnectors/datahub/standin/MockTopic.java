@@ -208,6 +208,9 @@ public final class MockTopic {
 
   private String shardOf(RecordEntry record) {
     List<MockShard> active = active();
+    if (active.isEmpty()) {
+      throw Refusal.notActive();
+    }
     if (!record.hasPartitionKey() && !record.hasHashKey()) {
       return active.get(turn++ % active.size()).id;
     }
