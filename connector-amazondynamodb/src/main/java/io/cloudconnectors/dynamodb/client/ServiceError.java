@@ -34,7 +34,8 @@ public final class ServiceError extends IOException {
             + gist(message)
             + (requestId == null ? "" : " (request " + requestId + ")"));
     this.code = codeOf(type, status);
-    this.kind = kindOf(code, status);
+    // A disabled encryption key is reported as if the request were at fault.
+    this.kind = gist(message).startsWith("KMS ") ? Kind.FATAL : kindOf(code, status);
   }
 
   public static ServiceError of(AwsServiceException e) {

@@ -62,6 +62,11 @@ final class BatchWrites implements WriteForm {
 
   @Override
   public void writeDelete(JsonGenerator json, ItemKey key) throws IOException {
+    writeDelete(json, key, keyNames);
+  }
+
+  static void writeDelete(JsonGenerator json, ItemKey key, List<String> keyNames)
+      throws IOException {
     json.writeStartObject();
     json.writeObjectFieldStart("DeleteRequest");
     json.writeFieldName("Key");

@@ -26,6 +26,7 @@ final class SingleUpdates implements WriteForm {
       BatchLimits.builder().entries(1).bytes(Integer.MAX_VALUE).build();
 
   private final String table;
+  private final boolean storesNulls;
   private final FieldItems items;
   private final List<String> keyNames;
   private final List<Attribute> attributes = new ArrayList<>();
@@ -42,6 +43,7 @@ final class SingleUpdates implements WriteForm {
 
   SingleUpdates(DynamoDbSinkSettings settings, FieldItems items, List<String> keyNames) {
     this.table = settings.address().table();
+    this.storesNulls = settings.nullMode() == DynamoDbSinkSettings.NullMode.NULL;
     this.items = items;
     this.keyNames = keyNames;
     List<String> names = Field.names(settings.fields());
@@ -80,7 +82,7 @@ final class SingleUpdates implements WriteForm {
       Object value = row.getField(attribute.field());
       if (!items.leavesOut(attribute.field(), value)) {
         set.add(attribute);
-      } else if (value != null || row.getRowKind() == RowKind.UPDATE_AFTER) {
+      } else if (value != null || storesNulls || row.getRowKind() == RowKind.UPDATE_AFTER) {
         removed.add(attribute);
       }
     }

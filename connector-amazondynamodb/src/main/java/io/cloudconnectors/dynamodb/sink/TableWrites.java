@@ -13,6 +13,9 @@ final class TableWrites {
   TableWrites(DynamoDbSinkSettings settings, TableControl control) {
     TableControl.Description description = control.describe();
     keys = TableKeys.of(description, settings);
+    if (!keys.described()) {
+      KeyProbe.check(control.wire(), settings, keys.names());
+    }
     Integer column = settings.itemColumn();
     Items items =
         column == null

@@ -11,6 +11,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromNul;
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
+import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.OptionDocs;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
@@ -21,6 +22,7 @@ import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import io.cloudconnectors.dynamodb.standin.Reply;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.core.SdkBytes;
 import software.amazon.awssdk.services.dynamodb.model.BillingMode;
 import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
@@ -160,6 +163,9 @@ class DynamoDbSinkTest extends DynamoDbTest {
             Map.of("id", "1", "note", "NULL"), Map.of("id", "2", "city", "Oslo"));
     assertThatThrownBy(() -> write(table, "", "id = int, city = string", row(3, "")))
         .hasMessageContainingAll(table, "key (3), field city", "cannot be empty");
+
+    write(table, "write_mode = update", "id = int, city = string", row(2, null));
+    assertThat(service.dump(table)).contains(Map.of("id", "2"));
   }
 
   @Test
@@ -234,12 +240,16 @@ class DynamoDbSinkTest extends DynamoDbTest {
   }
 
   @Test
-  void withoutDescribeTableTheKeysMustBeGivenAndATooNarrowKeyLosesNothing() throws Exception {
+  void withoutDescribeTableTheRightKeysMustBeGiven() throws Exception {
     String table = newTable("a N", "b N");
     service.inject(Faults.NONE.withDescribeDenied(true));
     assertThatThrownBy(() -> write(table, "", "a = int, b = int"))
         .hasMessageContainingAll("dynamodb:DescribeTable", "key_columns");
-    write(table, "key_columns = [a]", "a = int, b = int", row(1, 1), row(1, 2), row(1, 3));
+    for (String wrong : List.of("[a]", "[a, c]")) {
+      assertThatThrownBy(() -> write(table, "key_columns = " + wrong, "a = int, b = int, c = int"))
+          .hasMessageContaining(wrong + " is not the key");
+    }
+    write(table, "key_columns = [a, b]", "a = int, b = int", row(1, 1), row(1, 2), row(1, 3));
     assertThat(service.items(table)).hasSize(3);
   }
 
@@ -253,6 +263,19 @@ class DynamoDbSinkTest extends DynamoDbTest {
         IntStream.range(0, 50).mapToObj(Tables::row).toArray(SeaTunnelRow[]::new));
     assertThat(service.items("12345")).hasSize(50);
     assertThat(service.traffic().calls()).isEqualTo(2);
+  }
+
+  @Test
+  void aDisabledEncryptionKeyIsNoBadRow(@TempDir Path letters) throws IOException {
+    String table = newTable("id N");
+    service.intercept(
+        (operation, request, real) ->
+            operation.equals("BatchWriteItem")
+                ? Reply.error(400, "ValidationException", "KMS key disabled error: it is")
+                : real.call());
+    assertThatThrownBy(() -> write(table, Letters.options(letters), "id = int", row(1)))
+        .hasMessageContaining("KMS key disabled");
+    assertThat(Letters.in(letters)).isEmpty();
   }
 
   @Test

@@ -66,18 +66,10 @@ public final class Changelog implements Encoder {
     try {
       return changes.upsert(row);
     } catch (ConnectorException e) {
-      if (before != null && row.getRowKind() == RowKind.UPDATE_AFTER && hasKey(row, before.key())) {
+      if (row.getRowKind() == RowKind.UPDATE_AFTER) {
         before = null;
       }
       throw e;
-    }
-  }
-
-  private boolean hasKey(SeaTunnelRow row, @Nullable Object key) {
-    try {
-      return Objects.equals(changes.delete(row).key(), key);
-    } catch (ConnectorException noValidKey) {
-      return false;
     }
   }
 

@@ -116,11 +116,20 @@ final class PipelineWriter
 
   /** Zeta's multi-table writer can deliver a row that it had already dequeued when it closed us. */
   private void writeLate(SeaTunnelRow row) {
-    PipelineWriter late = new PipelineWriter(sink, context);
+    // It has also interrupted the thread that delivers.
+    boolean interrupted = Thread.interrupted();
     try {
-      late.write(row);
+      PipelineWriter late = new PipelineWriter(sink, context);
+      try {
+        late.write(row);
+        late.prepareCommit();
+      } finally {
+        late.release();
+      }
     } finally {
-      late.close();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
   }
 
@@ -150,10 +159,17 @@ final class PipelineWriter
     release();
   }
 
+  /**
+   * A row that the encoder still holds is dropped. A job that ends well has had its last
+   * checkpoint; one that fails or is cancelled may have been cut between the halves of an update.
+   */
   @Override
-  public void close() {
+  public synchronized void close() {
     try {
-      prepareCommit();
+      pipeline.check();
+      if (!closed) {
+        pipeline.drain();
+      }
     } finally {
       release();
     }

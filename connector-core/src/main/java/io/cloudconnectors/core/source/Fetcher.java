@@ -93,6 +93,9 @@ final class Fetcher implements AutoCloseable {
     private @Nullable Cursor cursor;
     private int idleTurns;
 
+    /** A run whose page ended between the halves of an update. */
+    private @Nullable Run unfinished;
+
     Fetch(Split split) {
       this.id = split.splitId();
       this.split = split;
@@ -159,6 +162,14 @@ final class Fetcher implements AutoCloseable {
       }
       if (run.position() != null) {
         split = split.withPosition(run.position());
+      }
+      if (unfinished != null) {
+        run.prepend(unfinished);
+      }
+      boolean more = run.next() == Run.Next.MORE || run.next() == Run.Next.YIELD;
+      unfinished = more && run.endsInsideAnUpdate() ? run : null;
+      if (unfinished != null) {
+        return;
       }
       // The first idle turn is passed on too: it says that the split no longer lags.
       if (run.position() != null

@@ -5,6 +5,7 @@ import io.cloudconnectors.core.value.Json;
 import java.util.ArrayList;
 import java.util.List;
 import lombok.Getter;
+import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +77,27 @@ public final class Run {
   }
 
   public boolean isFull() {
-    return rows.size() >= MAX_ROWS || heapBytes >= MAX_HEAP_BYTES;
+    return (rows.size() >= MAX_ROWS || heapBytes >= MAX_HEAP_BYTES) && !endsInsideAnUpdate();
+  }
+
+  /**
+   * A sink must take an UPDATE_BEFORE for a delete if a checkpoint or another split's row follows
+   * it. One that follows another has lost its other half already, which bounds the wait.
+   */
+  boolean endsInsideAnUpdate() {
+    return isBefore(rows.size() - 1) && !isBefore(rows.size() - 2) && rows.size() < 8 * MAX_ROWS;
+  }
+
+  private boolean isBefore(int index) {
+    return index >= 0 && rows.get(index).getRowKind() == RowKind.UPDATE_BEFORE;
+  }
+
+  /** Joins to this run the one that was fetched before it. */
+  void prepend(Run earlier) {
+    rows.addAll(0, earlier.rows);
+    badRecords.addAll(0, earlier.badRecords);
+    heapBytes += earlier.heapBytes;
+    position = position == null ? earlier.position : position;
   }
 
   /**

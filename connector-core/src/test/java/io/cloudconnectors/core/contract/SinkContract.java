@@ -308,7 +308,12 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     assertThat(stored(table)).containsExactly(rows.get(0));
 
     run.close();
-    run.write(rows.get(1));
+    Thread.currentThread().interrupt();
+    try {
+      run.write(rows.get(1));
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
     run.close();
     assertThat(stored(table)).containsExactlyInAnyOrderElementsOf(rows);
   }

@@ -74,8 +74,21 @@ public abstract class StoreSinkContract<S extends StandIn> extends SinkContract<
     try (SinkRun run = open(table, Letters.options(directory))) {
       run.write(Tables.row(RowKind.UPDATE_BEFORE, before));
       run.write(Tables.row(RowKind.UPDATE_AFTER, new LedgerRow("key", 2, "\uD800")));
+      run.write(Tables.row(RowKind.UPDATE_BEFORE, before));
+      run.write(Tables.row(RowKind.UPDATE_AFTER, new LedgerRow("", 3, "no key")));
+      run.checkpoint();
     }
     assertThat(service.ledger(table)).containsExactly(before);
+  }
+
+  @Test
+  void aJobThatIsCutBetweenTheHalvesOfAnUpdateLeavesTheRow() throws Exception {
+    List<LedgerRow> rows = Tables.ledgerRows(1);
+    String table = newLedger(rows);
+    try (SinkRun run = open(table, "")) {
+      run.write(Tables.row(RowKind.UPDATE_BEFORE, rows.get(0)));
+    }
+    assertThat(service.ledger(table)).isEqualTo(rows);
   }
 
   @Test

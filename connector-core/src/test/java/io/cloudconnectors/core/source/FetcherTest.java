@@ -13,11 +13,13 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.junit.jupiter.api.Test;
 
 class FetcherTest {
-  /** Splits without end, of rows that claim 100 KB each. */
-  private record Endless(AtomicInteger fetched) implements SourceTable, SourceSession {
+  /** Fifty splits without end. */
+  private record Endless(Cursor cursor) implements SourceTable, SourceSession {
     @Override
     public String name() {
       return "endless";
@@ -42,12 +44,7 @@ class FetcherTest {
 
     @Override
     public Cursor cursor(Split split) {
-      return () -> {
-        Run run = new Run();
-        run.add(Tables.row(split.name()), 100_000);
-        fetched.incrementAndGet();
-        return run.end(new byte[1], Run.Next.YIELD);
-      };
+      return cursor;
     }
 
     @Override
@@ -55,13 +52,52 @@ class FetcherTest {
   }
 
   @Test
+  void noRunEndsBetweenTheHalvesOfAnUpdate() throws InterruptedException {
+    // An insert and then only updates, in pages of 300: every full run and page would end in one.
+    AtomicInteger next = new AtomicInteger();
+    Endless table =
+        new Endless(
+            () -> {
+              Run run = new Run();
+              do {
+                int n = next.getAndIncrement();
+                run.add(
+                    Tables.row(
+                        n == 0
+                            ? RowKind.INSERT
+                            : n % 2 == 1 ? RowKind.UPDATE_BEFORE : RowKind.UPDATE_AFTER,
+                        n),
+                    1);
+              } while (!run.isFull() && next.get() % 300 != 0);
+              return run.end(new byte[1], Run.Next.YIELD);
+            });
+    try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000, Meters.unwatched())) {
+      fetcher.start(table.splits(1).get(0));
+      for (int emitted = 0; emitted < 5_000; ) {
+        List<SeaTunnelRow> rows = fetcher.poll(TimeUnit.SECONDS.toNanos(10)).run().rows();
+        assertThat(rows.get(0).getField(0)).isEqualTo(emitted);
+        assertThat(rows.get(rows.size() - 1).getRowKind()).isEqualTo(RowKind.UPDATE_AFTER);
+        emitted += rows.size();
+      }
+    }
+  }
+
+  @Test
   void aSlowConsumerBoundsWhatIsFetchedAndEverySplitGetsItsTurn() throws InterruptedException {
-    Endless table = new Endless(new AtomicInteger());
+    AtomicInteger fetched = new AtomicInteger();
+    Endless table =
+        new Endless(
+            () -> {
+              Run run = new Run();
+              run.add(Tables.row(), 100_000);
+              fetched.incrementAndGet();
+              return run.end(new byte[1], Run.Next.YIELD);
+            });
     try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000, Meters.unwatched())) {
       table.splits(1).forEach(fetcher::start);
-      await().until(() -> table.fetched().get() > 40);
+      await().until(() -> fetched.get() > 40);
       Thread.sleep(200);
-      assertThat(table.fetched().get()).isLessThan(60);
+      assertThat(fetched.get()).isLessThan(60);
 
       Set<String> seen = new HashSet<>();
       for (int runs = 0; runs < 2_000 && seen.size() < 50; runs++) {
