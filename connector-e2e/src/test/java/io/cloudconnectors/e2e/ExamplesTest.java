@@ -41,7 +41,13 @@ class ExamplesTest {
     assertThat(dynamoDb.dump("every_type_filtered")).hasSize(5);
     assertThat(dynamoDb.dump("profiles_exact"))
         .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("profiles"));
-    assertThat(Lab.SERVICES.get(Service.BIGTABLE).dump("every_type_range"))
+    StandIn bigtable = Lab.SERVICES.get(Service.BIGTABLE);
+    assertThat(bigtable.dump("every_type_exact")).isEqualTo(bigtable.dump("every_type"));
+    assertThat(bigtable.dump("every_type_chosen"))
+        .hasSize(9)
+        .allSatisfy(row -> assertThat(row.get("cf:version")).matches("\\d+"))
+        .allSatisfy(row -> assertThat(row).containsKey("original:version"));
+    assertThat(bigtable.dump("every_type_range"))
         .hasSize(10)
         .allSatisfy(
             row ->

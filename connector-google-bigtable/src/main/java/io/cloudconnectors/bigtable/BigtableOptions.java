@@ -1,9 +1,12 @@
 package io.cloudconnectors.bigtable;
 
 import io.cloudconnectors.bigtable.codec.KeyPart;
+import io.cloudconnectors.core.option.JobOptions;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -22,6 +25,9 @@ public final class BigtableOptions {
 
   public static final Option<String> APP_PROFILE_ID =
       text("app_profile_id", "The app profile of reads and writes.");
+
+  public static final Option<String> AUTHORIZED_VIEW_ID =
+      text("authorized_view_id", "The authorized view through which rows are read and written.");
 
   public static final Option<String> ENDPOINT =
       Options.key("endpoint")
@@ -50,7 +56,35 @@ public final class BigtableOptions {
           .defaultValue(KeyPart.Encoding.TEXT)
           .withDescription("Whether numbers in keys are text or big-endian bytes.");
 
+  public static final Option<KeyPart.Encoding> CELL_ENCODING =
+      Options.key("cell_encoding")
+          .enumType(KeyPart.Encoding.class)
+          .defaultValue(KeyPart.Encoding.BINARY)
+          .withDescription("Whether numbers and booleans in cells are big-endian bytes or text.");
+
+  public static final Option<List<String>> TEXT_COLUMNS =
+      Options.key("text_columns")
+          .listType()
+          .noDefaultValue()
+          .withDescription("The fields whose cells are text, where not all are.");
+
+  public static final Option<Boolean> CELL_MODE =
+      Options.key("cell_mode")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription("One row for each version of each cell.");
+
   private BigtableOptions() {}
+
+  /** Whether the job works cell by cell. If so, the options that shape rows are refused. */
+  public static boolean isCellMode(JobOptions options, Option<?>... forRows) {
+    if (!options.get(CELL_MODE)) {
+      return false;
+    }
+    Stream.concat(Stream.of(CELL_ENCODING, TEXT_COLUMNS), Arrays.stream(forRows))
+        .forEach(option -> options.requireAtMostOne(CELL_MODE, option));
+    return true;
+  }
 
   /** These options, followed by a plugin's own. */
   public static List<Option<?>> and(Option<?>... own) {
@@ -62,12 +96,16 @@ public final class BigtableOptions {
         TABLE,
         CREDENTIALS_PATH,
         APP_PROFILE_ID,
+        AUTHORIZED_VIEW_ID,
         ENDPOINT,
         ADMIN_ENDPOINT,
         EMULATOR_HOST,
         ROWKEY_COLUMN,
         ROWKEY_DELIMITER,
-        ROWKEY_ENCODING);
+        ROWKEY_ENCODING,
+        CELL_ENCODING,
+        TEXT_COLUMNS,
+        CELL_MODE);
     Collections.addAll(all, own);
     return all;
   }

@@ -27,6 +27,9 @@ public class TableAddress implements Serializable {
   /** Empty for the instance's default. */
   String appProfile;
 
+  /** The id of the authorized view; empty for the whole table. */
+  String view;
+
   public static TableAddress of(JobOptions options, String id) {
     if (!TABLE_ID.matcher(id).matches()) {
       throw options.invalid(
@@ -41,9 +44,12 @@ public class TableAddress implements Serializable {
             + "/instances/"
             + id(options, BigtableOptions.INSTANCE_ID),
         id,
-        options.has(BigtableOptions.APP_PROFILE_ID)
-            ? id(options, BigtableOptions.APP_PROFILE_ID)
-            : "");
+        optionalId(options, BigtableOptions.APP_PROFILE_ID),
+        optionalId(options, BigtableOptions.AUTHORIZED_VIEW_ID));
+  }
+
+  private static String optionalId(JobOptions options, Option<String> option) {
+    return options.has(option) ? id(options, option) : "";
   }
 
   private static String id(JobOptions options, Option<String> option) {
@@ -58,6 +64,15 @@ public class TableAddress implements Serializable {
   /** The table's full resource name. */
   public String path() {
     return instance + "/tables/" + id;
+  }
+
+  /** For a data request, which names either the table or the view and leaves the other empty. */
+  public String tableName() {
+    return view.isEmpty() ? path() : "";
+  }
+
+  public String viewName() {
+    return view.isEmpty() ? "" : path() + "/authorizedViews/" + view;
   }
 
   /** For messages. */

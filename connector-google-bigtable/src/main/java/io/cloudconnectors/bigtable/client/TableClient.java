@@ -19,6 +19,7 @@ import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.core.source.Throttled;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
@@ -92,7 +93,11 @@ public final class TableClient implements AutoCloseable {
         channel,
         READ_ROWS,
         client.get().callOptions(),
-        request.setTableName(address.path()).setAppProfileId(address.appProfile()).build());
+        request
+            .setTableName(address.tableName())
+            .setAuthorizedViewName(address.viewName())
+            .setAppProfileId(address.appProfile())
+            .build());
   }
 
   /**
@@ -109,7 +114,10 @@ public final class TableClient implements AutoCloseable {
       throw new InterruptedIOException();
     } catch (StatusException e) {
       if (recoversFrom(e.getStatus())) {
-        throw new IOException(reason(e.getStatus()), e);
+        IOException passing = new IOException(reason(e.getStatus()), e);
+        throw e.getStatus().getCode() == Status.Code.RESOURCE_EXHAUSTED
+            ? new Throttled(passing)
+            : passing;
       }
       RowKey tooLarge = tooLargeRow(e);
       if (tooLarge != null) {
@@ -143,7 +151,8 @@ public final class TableClient implements AutoCloseable {
         BigtableGrpc.getSampleRowKeysMethod(),
         oneAttempt(),
         SampleRowKeysRequest.newBuilder()
-            .setTableName(address.path())
+            .setTableName(address.tableName())
+            .setAuthorizedViewName(address.viewName())
             .setAppProfileId(address.appProfile())
             .build());
   }
@@ -217,14 +226,16 @@ public final class TableClient implements AutoCloseable {
         status.getCause());
   }
 
-  private static String remedy(Status status, String permission) {
+  private String remedy(Status status, String permission) {
     switch (status.getCode()) {
       case PERMISSION_DENIED:
-        return "; grant the account " + permission;
+        return address.view().isEmpty()
+            ? "; grant the account " + permission
+            : "; check that the account may use authorized_view_id, and that the view covers the job's keys and columns";
       case UNAUTHENTICATED:
         return "; check credentials_path or the application default credentials";
       case NOT_FOUND:
-        return "; check project_id, instance_id, app_profile_id, table and the column families";
+        return "; check project_id, instance_id, app_profile_id, table, authorized_view_id and the column families";
       default:
         return "";
     }

@@ -99,6 +99,12 @@ public final class CellForm {
     }
   }
 
+  /** As {@link #of}, but with numbers and booleans as text. */
+  public static CellForm textual(FieldType type) {
+    CellForm form = of(type);
+    return form.width == ANY_WIDTH ? form : text(type, TextForm.of(type)::format);
+  }
+
   /** Text in the given spelling. Any spelling that {@link TextForm} knows is read. */
   static CellForm text(FieldType type, Function<Object, String> spelling) {
     TextForm form = TextForm.of(type);

@@ -1,5 +1,6 @@
 package io.cloudconnectors.bigtable.codec;
 
+import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.value.Field;
@@ -20,6 +21,7 @@ public class Column implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Pattern FAMILY = Pattern.compile("\\w[\\w.-]{0,63}");
   private static final int MAX_QUALIFIER_BYTES = 16 << 10;
+  private static final int EVERY_KEY = -2;
 
   /** The {@link #member} of a column that holds a whole field. */
   public static final int WHOLE = -1;
@@ -59,18 +61,43 @@ public class Column implements Serializable {
     return columns;
   }
 
+  /** All columns of a family, as the entries of a MAP field. The type is that of its values. */
+  public static Column ofMap(String family, Field map, int index) {
+    Column column = new Column(family, "", map.name(), map.type().element(), index, EVERY_KEY);
+    if (map.type().key().kind().isNested()) {
+      throw column.invalid("the keys of " + map.type() + " cannot be qualifiers");
+    }
+    return column.checked();
+  }
+
+  public boolean isMap() {
+    return member == EVERY_KEY;
+  }
+
   public static Set<String> families(List<Column> columns) {
     return columns.stream().map(Column::family).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  private Column checked() {
-    if (!FAMILY.matcher(family).matches()) {
-      throw invalid(
-          Excerpt.quoted(family)
+  public static void checkFamily(String name) {
+    if (!FAMILY.matcher(name).matches()) {
+      throw new BadValueException(
+          Excerpt.quoted(name)
               + " is no name for a column family, which is up to 64 letters, digits, _, - and .");
     }
-    if (Utf8.length(qualifier) > MAX_QUALIFIER_BYTES) {
-      throw invalid("a qualifier takes at most 16 KiB");
+  }
+
+  static void checkQualifier(int bytes) {
+    if (bytes > MAX_QUALIFIER_BYTES) {
+      throw new BadValueException("a qualifier takes at most 16 KiB");
+    }
+  }
+
+  private Column checked() {
+    try {
+      checkFamily(family);
+      checkQualifier(Utf8.length(qualifier));
+    } catch (BadValueException e) {
+      throw invalid(String.valueOf(e.getMessage()));
     }
     return this;
   }

@@ -3,26 +3,41 @@ package io.cloudconnectors.bigtable.codec;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.Mutation;
 import com.google.bigtable.v2.TimestampRange;
-import com.google.protobuf.ByteString;
+import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.proto.ProtoWriter;
+import io.cloudconnectors.core.value.Utf8;
 
 /**
  * Writes the mutations of one column. A message is the concatenation of its fields, so the parts
- * that many mutations share are encoded once, by Google's classes, and then only copied.
+ * that many mutations share are encoded once and then only copied.
  */
 public final class ColumnWriter {
   private static final int MUTATION = MutateRowsRequest.Entry.MUTATIONS_FIELD_NUMBER;
+  private static final int MAX_CELL_BYTES = 100 << 20;
 
   /** Family and qualifier, which have the same field numbers in both kinds of mutation. */
   private final byte[] column;
 
   public ColumnWriter(String family, String qualifier) {
-    column =
-        Mutation.SetCell.newBuilder()
-            .setFamilyName(family)
-            .setColumnQualifier(ByteString.copyFromUtf8(qualifier))
-            .build()
-            .toByteArray();
+    this(Utf8.encode(family), Utf8.encode(qualifier));
+  }
+
+  public ColumnWriter(byte[] family, byte[] qualifier) {
+    Column.checkQualifier(qualifier.length);
+    ProtoWriter out =
+        new ProtoWriter(ProtoWriter.sizeOf(family.length) + ProtoWriter.sizeOf(qualifier.length));
+    out.bytes(Mutation.SetCell.FAMILY_NAME_FIELD_NUMBER, family);
+    out.bytes(Mutation.SetCell.COLUMN_QUALIFIER_FIELD_NUMBER, qualifier);
+    column = out.finish();
+  }
+
+  /** The value itself, if a cell can hold it. */
+  public static byte[] fitting(byte[] value) {
+    if (value.length > MAX_CELL_BYTES) {
+      throw new BadValueException(
+          "the value is " + value.length + " bytes, and a Bigtable cell holds 100 MiB");
+    }
+    return value;
   }
 
   /** The part of a SetCell that gives its timestamp. */

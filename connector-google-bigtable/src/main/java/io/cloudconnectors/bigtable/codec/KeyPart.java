@@ -15,7 +15,7 @@ import lombok.Value;
 public class KeyPart implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  /** How integers and floating-point numbers stand in a key. */
+  /** How integers and floating-point numbers stand in a key or a cell. */
   public enum Encoding {
     TEXT,
     BINARY

@@ -11,6 +11,7 @@ import com.google.bigtable.v2.ReadRowsResponse;
 import com.google.bigtable.v2.RowFilter;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.grpc.stub.BlockingClientCall;
@@ -32,7 +33,11 @@ final class BigtableAdmin implements TableAdmin {
 
   @Override
   public void create() {
-    create(settings.layout().families(TableDefinition.MISSING));
+    if (!client.address().view().isEmpty()) {
+      throw ConnectorException.invalidJob(
+          client.address().name() + " does not exist, and so neither does authorized_view_id");
+    }
+    create(settings.families(TableDefinition.MISSING));
   }
 
   private void create(Set<String> families) {
@@ -54,32 +59,34 @@ final class BigtableAdmin implements TableAdmin {
   @Override
   public void addMissingParts() {
     TableDefinition definition = client.describe();
-    for (String family : definition.lacking(settings.layout().families(definition))) {
-      Modification creation =
-          Modification.newBuilder()
-              .setId(family)
-              .setCreate(ColumnFamily.getDefaultInstance())
-              .build();
-      client.administer(
-          "add the column family " + family + " to",
-          "bigtable.tables.update",
-          admin -> {
-            try {
-              admin.modifyColumnFamilies(
-                  client.address().path(), Collections.singletonList(creation));
-            } catch (ApiException e) {
-              if (!client.describe().families().contains(family)) {
-                throw e;
-              }
+    definition.lacking(settings.families(definition)).forEach(this::addFamily);
+  }
+
+  void addFamily(String family) {
+    Modification creation =
+        Modification.newBuilder()
+            .setId(family)
+            .setCreate(ColumnFamily.getDefaultInstance())
+            .build();
+    client.administer(
+        "add the column family " + family + " to",
+        "bigtable.tables.update",
+        admin -> {
+          try {
+            admin.modifyColumnFamilies(
+                client.address().path(), Collections.singletonList(creation));
+          } catch (ApiException e) {
+            if (!client.describe().families().contains(family)) {
+              throw e;
             }
-          });
-    }
+          }
+        });
   }
 
   /** The families are planned first, so a ROW field that stood for one still does. */
   @Override
   public void recreate() {
-    Set<String> families = settings.layout().families(client.describe());
+    Set<String> families = settings.families(client.describe());
     client.administer(
         "drop", "bigtable.tables.delete", admin -> admin.deleteTable(client.address().path()));
     create(families);

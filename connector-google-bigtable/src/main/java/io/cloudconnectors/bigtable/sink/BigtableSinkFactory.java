@@ -21,6 +21,12 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .withDescription(
               "The family of each field named, and under all_columns that of the rest.");
 
+  static final Option<List<String>> MAP_COLUMNS =
+      Options.key("map_columns")
+          .listType()
+          .noDefaultValue()
+          .withDescription("The MAP fields that are each a family, with a column for each key.");
+
   static final Option<String> VERSION_COLUMN =
       Options.key("version_column")
           .stringType()
@@ -48,6 +54,7 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
   protected List<Option<?>> options() {
     return BigtableOptions.and(
         COLUMN_FAMILY,
+        MAP_COLUMNS,
         VERSION_COLUMN,
         TimeZones.TIME_ZONE,
         NULL_MODE,

@@ -2,12 +2,16 @@ package io.cloudconnectors.bigtable.sink;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.client.TableAddress;
+import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.CellEncoding;
+import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +36,11 @@ class BigtableSinkSettings implements Serializable {
   /** Null if the job gives none, which is not the same as an empty one. */
   @Nullable String delimiter;
 
+  /** Null unless each row is one cell. */
+  @Nullable CellLayout cells;
+
   ColumnLayout layout;
+  CellEncoding encoding;
   @Nullable VersionColumn version;
   NullMode nullMode;
   boolean ignoreDeletes;
@@ -40,9 +48,21 @@ class BigtableSinkSettings implements Serializable {
   SinkSettings pipeline;
 
   static BigtableSinkSettings from(JobOptions options, Upstream upstream) {
+    boolean cellMode =
+        BigtableOptions.isCellMode(
+            options,
+            BigtableSinkFactory.COLUMN_FAMILY,
+            BigtableSinkFactory.MAP_COLUMNS,
+            BigtableSinkFactory.VERSION_COLUMN,
+            BigtableSinkFactory.NULL_MODE,
+            Changelog.IGNORE_DELETES);
     List<Integer> keyFields =
         upstream.indexesOf(
-            options.get(BigtableOptions.ROWKEY_COLUMN), options, BigtableOptions.ROWKEY_COLUMN);
+            cellMode && !options.has(BigtableOptions.ROWKEY_COLUMN)
+                ? Collections.singletonList(CellFields.ROWKEY)
+                : options.get(BigtableOptions.ROWKEY_COLUMN),
+            options,
+            BigtableOptions.ROWKEY_COLUMN);
     if (keyFields.isEmpty()) {
       throw options.invalid("option rowkey_column must name at least one field");
     }
@@ -51,7 +71,21 @@ class BigtableSinkSettings implements Serializable {
     if (version != null) {
       notCells.add(version.index());
     }
+    if (version != null
+        && options.has(BigtableSinkFactory.MAP_COLUMNS)
+        && !options.get(Changelog.IGNORE_DELETES)) {
+      throw options.invalid(
+          "options map_columns and version_column go together only with ignore_deletes = true, because Bigtable cannot clear a family up to a version");
+    }
+    SinkSettings pipeline = SinkSettings.from(options);
+    if (options.has(BigtableOptions.AUTHORIZED_VIEW_ID)
+        && pipeline.dataMode() == SinkSettings.DataMode.DROP_DATA) {
+      throw options.invalid(
+          "data_save_mode = DROP_DATA would empty the whole table, not only authorized_view_id; remove one");
+    }
     return builder()
+        .cells(cellMode ? CellLayout.from(options, upstream, keyFields) : null)
+        .encoding(CellEncoding.from(options, upstream.fields()))
         .address(TableAddress.of(options, upstream.fillIn(options, BigtableOptions.TABLE)))
         .key(KeyPart.of(options, upstream.fields(), keyFields))
         .delimiter(options.verbatim(BigtableOptions.ROWKEY_DELIMITER))
@@ -60,7 +94,12 @@ class BigtableSinkSettings implements Serializable {
         .nullMode(options.get(BigtableSinkFactory.NULL_MODE))
         .ignoreDeletes(options.get(Changelog.IGNORE_DELETES))
         .batchRows(options.atLeast(BigtableSinkFactory.BATCH_MUTATION_SIZE, 1))
-        .pipeline(SinkSettings.from(options))
+        .pipeline(pipeline)
         .build();
+  }
+
+  /** The families that are known to be needed before a row is seen. */
+  Set<String> families(TableDefinition table) {
+    return cells == null ? layout.families(table) : Collections.emptySet();
   }
 }

@@ -42,6 +42,9 @@ final class ColumnLayout implements Serializable {
 
   private final @Nullable String allColumns;
 
+  /** The indexes of the fields in {@code map_columns}. */
+  private final ImmutableSet<Integer> maps;
+
   static ColumnLayout from(JobOptions options, Upstream upstream, Set<Integer> notCells) {
     Map<Integer, String> entries = new HashMap<>();
     String allColumns = null;
@@ -64,7 +67,34 @@ final class ColumnLayout implements Serializable {
       }
     }
     return new ColumnLayout(
-        upstream, ImmutableSet.copyOf(notCells), ImmutableMap.copyOf(entries), allColumns);
+        upstream,
+        ImmutableSet.copyOf(notCells),
+        ImmutableMap.copyOf(entries),
+        allColumns,
+        maps(options, upstream));
+  }
+
+  private static ImmutableSet<Integer> maps(JobOptions options, Upstream upstream) {
+    List<String> names = options.find(BigtableSinkFactory.MAP_COLUMNS);
+    if (names == null) {
+      return ImmutableSet.of();
+    }
+    List<Integer> indexes = upstream.indexesOf(names, options, BigtableSinkFactory.MAP_COLUMNS);
+    for (int index : indexes) {
+      Field field = upstream.fields().get(index);
+      if (field.type().kind() != FieldType.Kind.MAP) {
+        throw options.invalid(
+            "option map_columns takes MAP fields, but "
+                + Excerpt.of(field.name())
+                + " is "
+                + field.type());
+      }
+    }
+    return ImmutableSet.copyOf(indexes);
+  }
+
+  FieldType typeOf(int field) {
+    return upstream.fields().get(field).type();
   }
 
   /** The columns that the job writes in this table. */
@@ -77,7 +107,9 @@ final class ColumnLayout implements Serializable {
       if (notCells.contains(index)) {
         continue;
       }
-      if (standsForFamily(field, index, families, table)) {
+      if (maps.contains(index)) {
+        columns.add(Column.ofMap(entries.getOrDefault(index, field.name()), field, index));
+      } else if (standsForFamily(field, index, families, table)) {
         columns.addAll(Column.ofMembers(field, index));
       } else {
         String family = family(field, index);
@@ -119,7 +151,7 @@ final class ColumnLayout implements Serializable {
   /** These count as the table's before they are created, so that a first run is like later ones. */
   private Set<String> namedFamilies() {
     return IntStream.range(0, upstream.fields().size())
-        .filter(index -> !notCells.contains(index))
+        .filter(index -> !notCells.contains(index) && !maps.contains(index))
         .mapToObj(index -> family(upstream.fields().get(index), index))
         .collect(Collectors.toCollection(HashSet::new));
   }
@@ -144,8 +176,12 @@ final class ColumnLayout implements Serializable {
 
   private static void requireDistinct(List<Column> columns) {
     Map<String, Column> seen = new HashMap<>();
+    // A map may have any key, so it takes every column of its family.
+    Set<String> ofMaps =
+        columns.stream().filter(Column::isMap).map(Column::family).collect(Collectors.toSet());
     for (Column column : columns) {
-      String name = column.family() + ":" + column.qualifier();
+      String name =
+          column.family() + ":" + (ofMaps.contains(column.family()) ? "*" : column.qualifier());
       Column other = seen.put(name, column);
       if (other != null) {
         throw ConnectorException.invalidJob(

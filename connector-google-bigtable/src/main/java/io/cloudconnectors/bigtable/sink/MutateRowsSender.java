@@ -42,7 +42,8 @@ final class MutateRowsSender implements Sender {
     this.client = client;
     this.header =
         MutateRowsRequest.newBuilder()
-            .setTableName(client.address().path())
+            .setTableName(client.address().tableName())
+            .setAuthorizedViewName(client.address().viewName())
             .setAppProfileId(client.address().appProfile())
             .build()
             .toByteArray();

@@ -12,6 +12,7 @@ import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.Entry;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -21,11 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a row into the wire bytes of a {@link MutateRowsRequest.Entry}, less its own header. */
 final class MutationEncoder implements Changelog.Changes {
-  private static final int MAX_CELL_BYTES = 100 << 20;
-
   /** Keeps a request below the 256 MiB of a gRPC message to Bigtable. */
   private static final int MAX_ROW_BYTES = 255 << 20;
 
+  private static final int USUAL_MAP_BYTES = 4 << 10;
   private static final byte[] EMPTY = new byte[0];
 
   private final BigtableSinkSettings settings;
@@ -35,9 +35,14 @@ final class MutationEncoder implements Changelog.Changes {
   private final KeyEncoder keys;
   private final Column[] columns;
   private final CellForm[] forms;
+  private final MapColumn[] maps;
 
   /** One for each column, and last the marker's: an empty cell in a row that has no other. */
   private final ColumnWriter[] writers;
+
+  // The mutations of the maps of the row at hand.
+  private ProtoWriter ofMaps = new ProtoWriter(0);
+  private int mapMutations;
 
   private long micros = -1;
   private byte[] timestamp = EMPTY;
@@ -58,12 +63,22 @@ final class MutationEncoder implements Changelog.Changes {
               + planned.size()
               + " columns, and a request takes 100,000 mutations");
     }
-    this.columns = planned.toArray(new Column[0]);
-    this.forms =
-        planned.stream().map(column -> CellForm.of(column.type())).toArray(CellForm[]::new);
+    this.columns = planned.stream().filter(column -> !column.isMap()).toArray(Column[]::new);
+    this.forms = Arrays.stream(columns).map(settings.encoding()::form).toArray(CellForm[]::new);
+    this.maps =
+        planned.stream()
+            .filter(Column::isMap)
+            .map(
+                column ->
+                    new MapColumn(
+                        column,
+                        settings.layout().typeOf(column.field()),
+                        settings.encoding().form(column),
+                        settings.nullMode() == BigtableSinkSettings.NullMode.SKIP))
+            .toArray(MapColumn[]::new);
     this.writers =
         Stream.concat(
-                planned.stream()
+                Arrays.stream(columns)
                     .map(column -> new ColumnWriter(column.family(), column.qualifier())),
                 Stream.of(new ColumnWriter(settings.layout().markerFamily(planned), "")))
             .toArray(ColumnWriter[]::new);
@@ -83,11 +98,17 @@ final class MutationEncoder implements Changelog.Changes {
           any = true;
         }
       }
+      boolean clears = row.getRowKind() == RowKind.UPDATE_AFTER && !settings.ignoreDeletes();
+      clearMaps(clears);
+      for (MapColumn map : maps) {
+        int set = map.set(ofMaps, row, timestamp);
+        mapMutations += set;
+        any |= set > 0;
+      }
       if (!any) {
         cells[columns.length] = EMPTY;
       }
-      boolean clearsNulls = row.getRowKind() == RowKind.UPDATE_AFTER && !settings.ignoreDeletes();
-      return entry(key, cells, clearsNulls ? columns.length : 0);
+      return entry(key, cells, clears ? columns.length : 0);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
     }
@@ -99,9 +120,21 @@ final class MutationEncoder implements Changelog.Changes {
     RowKey key = keys.encode(row);
     try {
       stamp(row);
+      clearMaps(true);
       return entry(key, new byte[writers.length][], writers.length);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
+    }
+  }
+
+  /** Begins a row's mutations of maps. */
+  private void clearMaps(boolean inTable) {
+    if (maps.length > 0) {
+      ofMaps = new ProtoWriter(Math.min(ofMaps.size(), USUAL_MAP_BYTES));
+      mapMutations = inTable ? maps.length : 0;
+      for (int i = 0; i < mapMutations; i++) {
+        maps[i].clear(ofMaps);
+      }
     }
   }
 
@@ -127,12 +160,7 @@ final class MutationEncoder implements Changelog.Changes {
 
   private byte[] cell(int i, Object value) {
     try {
-      byte[] cell = forms[i].encode(value);
-      if (cell.length > MAX_CELL_BYTES) {
-        throw new BadValueException(
-            "the value is " + cell.length + " bytes, and a Bigtable cell holds 100 MiB");
-      }
-      return cell;
+      return ColumnWriter.fitting(forms[i].encode(value));
     } catch (BadValueException e) {
       throw e.in(columns[i].origin());
     }
@@ -148,8 +176,8 @@ final class MutationEncoder implements Changelog.Changes {
         cleared == 0 || settings.version() == null
             ? EMPTY
             : ColumnWriter.before(micros + granularity);
-    long size = ProtoWriter.sizeOf(key.bytes().length);
-    int mutations = 0;
+    long size = (long) ProtoWriter.sizeOf(key.bytes().length) + ofMaps.size();
+    int mutations = mapMutations;
     for (int i = 0; i < cells.length; i++) {
       if (cells[i] != null || i < cleared) {
         size +=
@@ -162,8 +190,15 @@ final class MutationEncoder implements Changelog.Changes {
     if (size > MAX_ROW_BYTES) {
       throw new BadValueException("the row is " + size + " bytes, and Bigtable's limit is 256 MiB");
     }
+    if (mutations > MutateRowsSender.MAX_MUTATIONS) {
+      throw new BadValueException(
+          "the row needs " + mutations + " mutations, and a request takes 100,000");
+    }
     ProtoWriter out = new ProtoWriter((int) size);
     out.bytes(MutateRowsRequest.Entry.ROW_KEY_FIELD_NUMBER, key.bytes());
+    if (mapMutations > 0) {
+      out.raw(ofMaps.finish());
+    }
     for (int i = 0; i < cells.length; i++) {
       if (cells[i] != null) {
         writers[i].set(out, timestamp, cells[i]);

@@ -22,6 +22,31 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .noDefaultValue()
           .withDescription("The key before which to stop.");
 
+  // These two are untyped because a list of text would be trimmed, and spaces count in a key.
+  static final Option<Object> ROWKEY_PREFIXES =
+      Options.key("rowkey_prefixes")
+          .objectType(Object.class)
+          .noDefaultValue()
+          .withDescription("Read the keys that begin with one of these.");
+
+  static final Option<Object> ROWKEY_RANGES =
+      Options.key("rowkey_ranges")
+          .objectType(Object.class)
+          .noDefaultValue()
+          .withDescription("Read the keys in these ranges, each a block with start and end.");
+
+  static final Option<KeySelection.Spelling> BOUND_ENCODING =
+      Options.key("bound_encoding")
+          .enumType(KeySelection.Spelling.class)
+          .defaultValue(KeySelection.Spelling.TEXT)
+          .withDescription("Whether the job spells bounds and prefixes as text or in hex.");
+
+  static final Option<String> ROWKEY_REGEX =
+      Options.key("rowkey_regex")
+          .stringType()
+          .noDefaultValue()
+          .withDescription("Read only the keys that this RE2 pattern matches whole.");
+
   static final Option<Long> START_TIMESTAMP =
       Options.key("start_timestamp")
           .longType()
@@ -54,7 +79,16 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
   @Override
   protected List<Option<?>> options() {
     return BigtableOptions.and(
-        START_ROWKEY, END_ROWKEY, START_TIMESTAMP, END_TIMESTAMP, MAX_VERSIONS, SCAN_ROW_LIMIT);
+        START_ROWKEY,
+        END_ROWKEY,
+        ROWKEY_PREFIXES,
+        ROWKEY_RANGES,
+        BOUND_ENCODING,
+        ROWKEY_REGEX,
+        START_TIMESTAMP,
+        END_TIMESTAMP,
+        MAX_VERSIONS,
+        SCAN_ROW_LIMIT);
   }
 
   @Override

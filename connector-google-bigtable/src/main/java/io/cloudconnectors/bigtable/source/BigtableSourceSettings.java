@@ -4,11 +4,15 @@ import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Schemas;
+import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.value.FieldType;
 import java.io.Serializable;
+import java.util.Collections;
+import java.util.List;
 import lombok.Builder;
 import lombok.Value;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.jspecify.annotations.Nullable;
 
 /** The source's options for one table. */
 @Value
@@ -18,8 +22,18 @@ class BigtableSourceSettings implements Serializable {
 
   TableAddress address;
   CatalogTable declared;
-  RowLayout layout;
-  KeyRange range;
+
+  /** Null in cell mode. */
+  @Nullable RowLayout layout;
+
+  List<KeyRange> ranges;
+
+  /** Empty for none. */
+  String keyPattern;
+
+  /** Of each column in cell mode; 0 for all. */
+  int versions;
+
   TimeWindow window;
 
   /** Of each split; 0 for none. */
@@ -27,16 +41,30 @@ class BigtableSourceSettings implements Serializable {
 
   static BigtableSourceSettings from(JobOptions options) {
     TableAddress address = TableAddress.of(options, options.get(BigtableOptions.TABLE));
-    CatalogTable declared = Schemas.declared(BigtableOptions.PLUGIN, options, address.id());
+    boolean cellMode =
+        BigtableOptions.isCellMode(
+            options,
+            SourceOptions.SCHEMA,
+            BigtableOptions.ROWKEY_COLUMN,
+            BigtableOptions.ROWKEY_DELIMITER,
+            BigtableOptions.ROWKEY_ENCODING);
+    CatalogTable declared =
+        cellMode
+            ? Schemas.named(BigtableOptions.PLUGIN, options, address.id(), CellDecoder.schema())
+            : Schemas.declared(BigtableOptions.PLUGIN, options, address.id());
     RowLayout layout =
-        RowLayout.from(options, FieldType.of(declared.getSeaTunnelRowType()).fields());
-    // Only checked: a field holds one version, so no older one is ever fetched.
-    options.atLeast(BigtableSourceFactory.MAX_VERSIONS, -1);
+        cellMode
+            ? null
+            : RowLayout.from(options, FieldType.of(declared.getSeaTunnelRowType()).fields());
+    int versions = options.atLeast(BigtableSourceFactory.MAX_VERSIONS, -1);
     return builder()
         .address(address)
         .declared(declared)
         .layout(layout)
-        .range(KeyRange.from(options, layout.key()))
+        .ranges(
+            KeySelection.ranges(options, layout == null ? Collections.emptyList() : layout.key()))
+        .keyPattern(ScanFilter.keyPattern(options))
+        .versions(options.has(BigtableSourceFactory.MAX_VERSIONS) ? Math.max(0, versions) : 0)
         .window(TimeWindow.from(options))
         .rowLimit(Math.max(0, options.get(BigtableSourceFactory.SCAN_ROW_LIMIT)))
         .build();

@@ -13,6 +13,7 @@ import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +34,7 @@ final class BigtableSourceTable implements SourceTable {
   /** At the table's granularity. */
   private final TimeWindow window;
 
-  private final Tablets tablets;
+  private final List<Tablets> tablets;
 
   static BigtableSourceTable plan(BigtableSourceSettings settings) {
     try (TableClient client = settings.address().open()) {
@@ -42,7 +43,7 @@ final class BigtableSourceTable implements SourceTable {
       return new BigtableSourceTable(
           settings,
           settings.window().alignedTo(definition),
-          Tablets.sample(client, settings.range()));
+          Tablets.sample(client, settings.ranges()));
     }
   }
 
@@ -55,7 +56,10 @@ final class BigtableSourceTable implements SourceTable {
               + address.instance()
               + "; check the options table, instance_id and project_id");
     }
-    Set<String> lacking = definition.lacking(Column.families(settings.layout().columns()));
+    RowLayout layout = settings.layout();
+    Set<String> lacking =
+        definition.lacking(
+            layout == null ? Collections.emptySet() : Column.families(layout.columns()));
     if (!lacking.isEmpty()) {
       throw ConnectorException.invalidJob(
           address.name()
@@ -69,7 +73,8 @@ final class BigtableSourceTable implements SourceTable {
 
   @Override
   public CatalogTable produced() {
-    List<String> key = settings.layout().primaryKey();
+    RowLayout layout = settings.layout();
+    List<String> key = layout == null ? Collections.emptyList() : layout.primaryKey();
     boolean keep = key.isEmpty() || settings.declared().getTableSchema().getPrimaryKey() != null;
     return keep ? settings.declared() : Schemas.keyedBy(settings.declared(), key);
   }
@@ -85,8 +90,9 @@ final class BigtableSourceTable implements SourceTable {
     if (!window.isEmpty()) {
       // Joining would change what a limit for each split means.
       for (KeyRange range :
-          tablets.ranges(
-              settings.rowLimit() > 0 ? Integer.MAX_VALUE : parallelism * SPLITS_PER_READER)) {
+          settings.rowLimit() > 0
+              ? Tablets.cutEverywhere(tablets)
+              : Tablets.cut(tablets, parallelism * SPLITS_PER_READER)) {
         splits.add(Split.of("range-" + splits.size(), range.toBytes()));
       }
     }
@@ -95,7 +101,8 @@ final class BigtableSourceTable implements SourceTable {
 
   @Override
   public SourceSession open() {
-    RowFilter filter = ScanFilter.of(settings.layout().columns(), window);
+    RowFilter filter = ScanFilter.of(settings, window);
+    RowLayout layout = settings.layout();
     TableClient client = settings.address().open();
     Set<RangeCursor> open = ConcurrentHashMap.newKeySet();
     return new SourceSession() {
@@ -106,7 +113,7 @@ final class BigtableSourceTable implements SourceTable {
             split,
             filter,
             settings.rowLimit(),
-            new RowDecoder(name(), settings.layout()),
+            start -> layout == null ? new CellDecoder(start) : new RowDecoder(name(), layout),
             open);
       }
 

@@ -27,17 +27,21 @@ final class ChunkReader {
   private static final int KEY = CellChunk.ROW_KEY_FIELD_NUMBER << 3 | BYTES;
   private static final int FAMILY = CellChunk.FAMILY_NAME_FIELD_NUMBER << 3 | BYTES;
   private static final int QUALIFIER = CellChunk.QUALIFIER_FIELD_NUMBER << 3 | BYTES;
+  private static final int TIMESTAMP = CellChunk.TIMESTAMP_MICROS_FIELD_NUMBER << 3;
   private static final int LABEL = CellChunk.LABELS_FIELD_NUMBER << 3 | BYTES;
   private static final int VALUE = CellChunk.VALUE_FIELD_NUMBER << 3 | BYTES;
   private static final int VALUE_SIZE = CellChunk.VALUE_SIZE_FIELD_NUMBER << 3;
   private static final int RESET = CellChunk.RESET_ROW_FIELD_NUMBER << 3;
   private static final int COMMIT = CellChunk.COMMIT_ROW_FIELD_NUMBER << 3;
 
-  private final RowDecoder decoder;
+  private final Decoder decoder;
   private ProtoReader in = new ProtoReader(new byte[0], 0);
 
   /** The key of the last whole row, or a later one that the service has scanned past. */
   @Getter private RowKey lastKey;
+
+  /** The number of whole rows, bad ones included. */
+  @Getter private long rows;
 
   private RowKey scanned = RowKey.EMPTY;
 
@@ -46,11 +50,12 @@ final class ChunkReader {
 
   private long rowBytes;
   private boolean labelled;
+  private long micros;
 
   /** Of a cell that comes in pieces. */
   private @Nullable ByteBuffer pieces;
 
-  ChunkReader(RowDecoder decoder, RowKey lastKey) {
+  ChunkReader(Decoder decoder, RowKey lastKey) {
     this.decoder = decoder;
     this.lastKey = lastKey;
   }
@@ -65,7 +70,8 @@ final class ChunkReader {
     while (in.at() < in.bytes().length) {
       int tag = in.tag();
       if (tag == CHUNK) {
-        if (readChunk(in.enter()) && commit(run)) {
+        readChunk(in.enter(), run);
+        if (run.isFull()) {
           return;
         }
       } else if (tag == LAST_SCANNED) {
@@ -86,10 +92,12 @@ final class ChunkReader {
     }
   }
 
-  /** Returns whether the chunk commits its row. */
-  private boolean readChunk(int end) {
+  private void readChunk(int end, Run run) {
     rowBytes += end - in.at();
-    labelled &= pieces != null;
+    if (pieces == null) {
+      labelled = false;
+      micros = 0;
+    }
     int qualifierFrom = 0;
     int qualifierLength = -1;
     int valueFrom = 0;
@@ -110,6 +118,9 @@ final class ChunkReader {
         case QUALIFIER:
           qualifierFrom = stepOverWrapped();
           qualifierLength = in.at() - qualifierFrom;
+          break;
+        case TIMESTAMP:
+          micros = in.varint();
           break;
         case LABEL:
           in.skip(tag);
@@ -134,14 +145,16 @@ final class ChunkReader {
     }
     if (reset) {
       closeRow();
-      return false;
+      return;
     }
     require(!key.isEmpty(), "a cell came without a row key");
     if (qualifierLength >= 0) {
       decoder.qualifier(in.bytes(), qualifierFrom, qualifierLength);
     }
-    take(valueFrom, valueLength, valueSize);
-    return commit;
+    take(valueFrom, valueLength, valueSize, run);
+    if (commit) {
+      commit(run);
+    }
   }
 
   /** Moves to the end of a field's content, and returns where that began. */
@@ -178,9 +191,9 @@ final class ChunkReader {
   }
 
   /** Every piece of a value but its last gives the size of the whole. */
-  private void take(int from, int length, int wholeSize) {
+  private void take(int from, int length, int wholeSize, Run run) {
     if (pieces == null && wholeSize == 0) {
-      cell(in.bytes(), from, length);
+      cell(in.bytes(), from, length, run);
       return;
     }
     ByteBuffer whole = pieces == null ? ByteBuffer.allocate(wholeSize) : pieces;
@@ -190,23 +203,22 @@ final class ChunkReader {
     whole.put(in.bytes(), from, length);
     pieces = wholeSize > 0 ? whole : null;
     if (wholeSize == 0) {
-      cell(whole.array(), 0, whole.capacity());
+      cell(whole.array(), 0, whole.capacity(), run);
     }
   }
 
-  private void cell(byte[] bytes, int from, int length) {
+  private void cell(byte[] bytes, int from, int length, Run run) {
     if (!labelled) {
-      decoder.cell(bytes, from, length);
+      decoder.cell(micros, bytes, from, length, run);
     }
   }
 
-  /** Returns whether the run is full. */
-  private boolean commit(Run run) {
+  private void commit(Run run) {
     require(pieces == null, "a row ended inside a value");
-    run.add(decoder.finish(), rowBytes);
+    decoder.finish(rowBytes, run);
+    rows++;
     lastKey = key;
     closeRow();
-    return run.isFull();
   }
 
   private void closeRow() {

@@ -4,17 +4,13 @@ import com.google.bigtable.v2.RowRange;
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
-import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.value.TextForm;
-import io.cloudconnectors.core.value.Utf8;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import lombok.Value;
-import org.apache.seatunnel.api.configuration.Option;
 import org.jspecify.annotations.Nullable;
 
 /** The keys from the start on and before the end. An empty bound leaves that side open. */
@@ -25,35 +21,32 @@ class KeyRange implements Serializable {
   RowKey start;
   RowKey end;
 
-  static KeyRange from(JobOptions options, List<KeyPart> key) {
-    RowKey start = bound(options, BigtableSourceFactory.START_ROWKEY, key);
-    RowKey end = bound(options, BigtableSourceFactory.END_ROWKEY, key);
-    if (!end.isEmpty() && start.compareTo(end) > 0) {
-      throw options.invalid(
-          "option start_rowkey ("
-              + start
-              + ") is after end_rowkey ("
-              + end
-              + "); keys compare byte by byte, so 10 is before 9");
+  static KeyRange withPrefix(RowKey prefix) {
+    int length = prefix.bytes().length;
+    while (length > 0 && prefix.bytes()[length - 1] == (byte) 0xFF) {
+      length--;
     }
-    return new KeyRange(start, end);
+    byte[] end = Arrays.copyOf(prefix.bytes(), length);
+    if (length > 0) {
+      end[length - 1]++;
+    }
+    return new KeyRange(prefix, new RowKey(end));
   }
 
-  /** Where keys begin with a binary number, a bound is such a number. */
-  private static RowKey bound(JobOptions options, Option<String> option, List<KeyPart> key) {
-    String text = options.verbatim(option);
-    if (text == null || text.isEmpty()) {
-      return RowKey.EMPTY;
-    }
-    try {
-      if (key.isEmpty() || !key.get(0).binary()) {
-        return new RowKey(Utf8.encode(text));
+  /** The same keys in ascending ranges that do not overlap. */
+  static List<KeyRange> union(List<KeyRange> ranges) {
+    List<KeyRange> sorted = new ArrayList<>(ranges);
+    sorted.sort(Comparator.comparing(KeyRange::start));
+    List<KeyRange> union = new ArrayList<>();
+    for (KeyRange next : sorted) {
+      KeyRange last = union.isEmpty() ? null : union.get(union.size() - 1);
+      if (last == null || !last.isBeforeEnd(next.start)) {
+        union.add(next);
+      } else if (!last.end.isEmpty() && next.isBeforeEnd(last.end)) {
+        union.set(union.size() - 1, new KeyRange(last.start, next.end));
       }
-      return new RowKey(
-          key.get(0).form().encode(TextForm.of(key.get(0).field().type()).parse(text)));
-    } catch (BadValueException e) {
-      throw options.invalid("option " + option.key() + " is no key: " + e.getMessage());
     }
+    return union;
   }
 
   /** As checkpoints keep it: the start's length, the start, the end. */
@@ -72,8 +65,15 @@ class KeyRange implements Serializable {
     return end.isEmpty() || key.compareTo(end) < 0;
   }
 
+  /** What is left to read, or null if nothing is. A row that is read in part is read again. */
+  @Nullable RowRange rest(Position position) {
+    return position.isInsideRow()
+        ? new KeyRange(position.key(), end).after(RowKey.EMPTY)
+        : after(position.key());
+  }
+
   /** What is left after this key, or null if nothing is: Bigtable refuses an empty range. */
-  @Nullable RowRange after(RowKey last) {
+  private @Nullable RowRange after(RowKey last) {
     if (!isBeforeEnd(start) || !isBeforeEnd(last.successor())) {
       return null;
     }

@@ -4,8 +4,6 @@ import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.RowFilter;
 import com.google.bigtable.v2.RowRange;
 import com.google.bigtable.v2.RowSet;
-import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Longs;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.Cursor;
@@ -13,14 +11,11 @@ import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.core.source.Split;
 import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads a key range with one ReadRows stream. A position is the number of rows that the split has
- * given, as eight bytes, and then the last key that it has passed.
- */
+/** Reads a key range with one ReadRows stream. */
 final class RangeCursor implements Cursor {
   private final TableClient client;
   private final ChunkReader chunks;
@@ -29,7 +24,9 @@ final class RangeCursor implements Cursor {
   /** Null if nothing was left to read. */
   private final @Nullable BlockingClientCall<ReadRowsRequest, byte[]> stream;
 
-  private long rows;
+  private final Decoder decoder;
+  private final long rowsBefore;
+  private boolean counted;
 
   /**
    * Opens the stream.
@@ -41,23 +38,23 @@ final class RangeCursor implements Cursor {
       Split split,
       RowFilter filter,
       long rowLimit,
-      RowDecoder decoder,
+      Function<Position, Decoder> decoders,
       Set<RangeCursor> open) {
     this.client = client;
     this.open = open;
-    byte[] position = split.position() == null ? new byte[Long.BYTES] : split.position();
-    RowKey last = new RowKey(Arrays.copyOfRange(position, Long.BYTES, position.length));
-    this.rows = Longs.fromByteArray(position);
-    this.chunks = new ChunkReader(decoder, last);
-    RowRange rest = KeyRange.fromBytes(split.range()).after(last);
+    Position start = Position.fromBytes(split.position());
+    this.rowsBefore = start.rows();
+    this.decoder = decoders.apply(start);
+    this.chunks = new ChunkReader(decoder, start.isInsideRow() ? RowKey.EMPTY : start.key());
+    RowRange rest = KeyRange.fromBytes(split.range()).rest(start);
     this.stream =
-        rest == null || (rowLimit > 0 && rows >= rowLimit)
+        rest == null || (rowLimit > 0 && rowsBefore >= rowLimit)
             ? null
             : client.readRows(
                 ReadRowsRequest.newBuilder()
                     .setRows(RowSet.newBuilder().addRowRanges(rest))
                     .setFilter(filter)
-                    .setRowsLimit(rowLimit == 0 ? 0 : rowLimit - rows));
+                    .setRowsLimit(rowLimit == 0 ? 0 : rowLimit - rowsBefore));
     open.add(this);
   }
 
@@ -65,9 +62,13 @@ final class RangeCursor implements Cursor {
   @Override
   public Run fetch() throws IOException {
     Run run = new Run();
+    if (stream != null && !counted) {
+      counted = true;
+      run.requested();
+    }
     RowKey before = chunks.lastKey();
     chunks.readInto(run);
-    while (chunks.lastKey().equals(before)) {
+    while (run.rows().isEmpty() && chunks.lastKey().equals(before)) {
       byte[] response = stream == null ? null : client.next(stream);
       if (response == null) {
         chunks.requireNoOpenRow();
@@ -76,8 +77,8 @@ final class RangeCursor implements Cursor {
       chunks.feed(response);
       chunks.readInto(run);
     }
-    rows += run.rows().size();
-    return run.end(Bytes.concat(Longs.toByteArray(rows), chunks.lastKey().bytes()), Run.Next.MORE);
+    Position afterRows = Position.after(rowsBefore + chunks.rows(), chunks.lastKey());
+    return run.end(decoder.refine(afterRows).toBytes(), Run.Next.MORE);
   }
 
   @Override

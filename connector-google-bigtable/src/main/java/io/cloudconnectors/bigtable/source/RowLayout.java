@@ -1,6 +1,8 @@
 package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.bigtable.codec.CellEncoding;
+import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.Excerpt;
@@ -19,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 @Value
 class RowLayout implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final String DEFAULT_KEY_FIELD = "rowkey";
 
   List<Field> fields;
   List<KeyPart> key;
@@ -28,6 +29,7 @@ class RowLayout implements Serializable {
   @Nullable String delimiter;
 
   List<Column> columns;
+  CellEncoding encoding;
 
   static RowLayout from(JobOptions options, List<Field> fields) {
     List<Integer> keyFields = keyFields(options, fields);
@@ -44,7 +46,7 @@ class RowLayout implements Serializable {
         columns.addAll(columns(options, fields.get(index), index));
       }
     }
-    return new RowLayout(fields, key, delimiter, columns);
+    return new RowLayout(fields, key, delimiter, columns, CellEncoding.from(options, fields));
   }
 
   /** The fields that together hold the whole key. */
@@ -59,7 +61,7 @@ class RowLayout implements Serializable {
     List<Integer> indexes = new ArrayList<>();
     List<String> names = options.find(BigtableOptions.ROWKEY_COLUMN);
     if (names == null || names.isEmpty()) {
-      int index = Field.indexOf(fields, DEFAULT_KEY_FIELD);
+      int index = Field.indexOf(fields, CellFields.ROWKEY);
       return index < 0 ? indexes : Collections.singletonList(index);
     }
     for (String name : names) {
@@ -84,6 +86,9 @@ class RowLayout implements Serializable {
     }
     if (field.type().kind() == FieldType.Kind.ROW) {
       return Column.ofMembers(field, index);
+    }
+    if (field.type().kind() == FieldType.Kind.MAP) {
+      return Collections.singletonList(Column.ofMap(name, field, index));
     }
     throw options.invalid(
         "the field "

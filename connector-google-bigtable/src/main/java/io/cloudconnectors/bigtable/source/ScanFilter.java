@@ -1,20 +1,22 @@
 package io.cloudconnectors.bigtable.source;
 
 import com.google.bigtable.v2.RowFilter;
+import com.google.common.base.Strings;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.codec.Column;
+import io.cloudconnectors.core.option.JobOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** The filter that fetches the newest cell of each wanted column inside the time window. */
+/** The filter that leaves out the rows and cells that a job does not want. */
 final class ScanFilter {
   private static final int MAX_BYTES = 20_000;
+  private static final int MAX_PATTERN_BYTES = 16 << 10;
 
   /**
    * Bigtable drops a row of which no cell passes. One more cell of any column, without its value,
@@ -28,44 +30,75 @@ final class ScanFilter {
 
   private ScanFilter() {}
 
+  static String keyPattern(JobOptions options) {
+    String pattern = Strings.nullToEmpty(options.verbatim(BigtableSourceFactory.ROWKEY_REGEX));
+    if (ByteString.copyFromUtf8(pattern).size() > MAX_PATTERN_BYTES) {
+      throw options.invalid("option rowkey_regex takes at most 16 KiB");
+    }
+    return pattern;
+  }
+
+  static RowFilter of(BigtableSourceSettings settings, TimeWindow window) {
+    List<RowFilter.Builder> steps = new ArrayList<>();
+    ByteString pattern = ByteString.copyFromUtf8(settings.keyPattern());
+    if (!pattern.isEmpty()) {
+      steps.add(filter().setRowKeyRegexFilter(pattern));
+    }
+    // The window comes first, or a newer cell outside it would hide the newest one inside.
+    if (!window.isAllTime()) {
+      steps.add(filter().setTimestampRangeFilter(window.toRange()));
+    }
+    RowLayout layout = settings.layout();
+    if (layout != null) {
+      steps.add(newestOf(layout.columns(), MAX_BYTES - pattern.size()).toBuilder());
+    } else if (settings.versions() > 0) {
+      steps.add(filter().setCellsPerColumnLimitFilter(settings.versions()));
+    } else {
+      steps.add(filter().setPassAllFilter(true));
+    }
+    return steps.size() == 1
+        ? steps.get(0).build()
+        : chain(steps.toArray(new RowFilter.Builder[0]));
+  }
+
   /**
    * Where the columns' names are too long for a filter, more is fetched and the decoder drops it.
    */
-  static RowFilter of(List<Column> columns, TimeWindow window) {
+  private static RowFilter newestOf(List<Column> columns, int maxBytes) {
     RowFilter.Builder newest = filter().setCellsPerColumnLimitFilter(1);
     RowFilter wanted = newest.build();
     if (columns.isEmpty()) {
       wanted = ANY_CELL;
     } else {
       for (RowFilter names : Arrays.asList(families(Column.families(columns)), exactly(columns))) {
-        if (names.getSerializedSize() <= MAX_BYTES) {
+        if (names.getSerializedSize() <= maxBytes) {
           wanted = interleave(Arrays.asList(chain(names.toBuilder(), newest), ANY_CELL));
         }
       }
     }
-    // The window comes first, or a newer cell outside it would hide the newest one inside.
-    return window.isAllTime()
-        ? wanted
-        : chain(filter().setTimestampRangeFilter(window.toRange()), wanted.toBuilder());
+    return wanted;
   }
 
   private static RowFilter exactly(List<Column> columns) {
-    List<RowFilter> byFamily = new ArrayList<>();
-    columns.stream()
-        .collect(
-            Collectors.groupingBy(
-                Column::family,
-                TreeMap::new,
-                Collectors.mapping(Column::qualifier, Collectors.toSet())))
-        .forEach(
-            (family, qualifiers) ->
-                byFamily.add(
-                    chain(
-                        families(Collections.singleton(family)).toBuilder(),
-                        filter()
-                            .setColumnQualifierRegexFilter(
-                                ByteString.copyFromUtf8(anyOf(qualifiers))))));
+    List<RowFilter> byFamily =
+        columns.stream()
+            .collect(Collectors.groupingBy(Column::family, TreeMap::new, Collectors.toList()))
+            .values()
+            .stream()
+            .map(ScanFilter::ofOneFamily)
+            .collect(Collectors.toList());
     return byFamily.size() == 1 ? byFamily.get(0) : interleave(byFamily);
+  }
+
+  private static RowFilter ofOneFamily(List<Column> columns) {
+    RowFilter family = families(Column.families(columns));
+    if (columns.stream().anyMatch(Column::isMap)) {
+      return family;
+    }
+    String qualifiers = anyOf(columns.stream().map(Column::qualifier).collect(Collectors.toSet()));
+    return chain(
+        family.toBuilder(),
+        filter().setColumnQualifierRegexFilter(ByteString.copyFromUtf8(qualifiers)));
   }
 
   private static RowFilter families(Set<String> names) {

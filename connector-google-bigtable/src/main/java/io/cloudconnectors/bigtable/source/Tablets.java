@@ -28,19 +28,51 @@ final class Tablets implements Serializable {
 
   private final long bytes;
 
-  /** A failure leaves the range whole: that is slower to read, and just as complete. */
-  static Tablets sample(TableClient client, KeyRange range) {
+  /** A failure leaves the ranges whole: that is slower to read, and just as complete. */
+  static List<Tablets> sample(TableClient client, List<KeyRange> ranges) {
     List<SampleRowKeysResponse> samples = new ArrayList<>();
     try {
       client.sampleRowKeys().forEachRemaining(samples::add);
     } catch (StatusRuntimeException e) {
       log.warn(
-          "Reading {} as one split, because sampling its keys failed: {}",
+          "Reading {} with one split for each range, because sampling its keys failed: {}",
           client.address().name(),
           TableClient.reason(e.getStatus()));
       samples.clear();
     }
-    return of(samples, range);
+    List<Tablets> all = new ArrayList<>();
+    int from = 0;
+    for (KeyRange range : ranges) {
+      // The ranges ascend, so the samples before this one matter to none that follows.
+      while (from + 1 < samples.size()
+          && key(samples.get(from + 1)).compareTo(range.start()) <= 0
+          && !key(samples.get(from + 1)).isEmpty()) {
+        from++;
+      }
+      all.add(of(samples.subList(from, samples.size()), range));
+    }
+    return all;
+  }
+
+  private static RowKey key(SampleRowKeysResponse sample) {
+    return new RowKey(sample.getRowKey().toByteArray());
+  }
+
+  /** Shares about so many pieces among the ranges by their sizes, at least one for each. */
+  static List<KeyRange> cut(List<Tablets> all, int pieces) {
+    double total = all.stream().mapToDouble(tablets -> tablets.bytes + 1.0).sum();
+    List<KeyRange> ranges = new ArrayList<>();
+    for (Tablets tablets : all) {
+      ranges.addAll(tablets.ranges((int) Math.ceil((tablets.bytes + 1.0) / total * pieces)));
+    }
+    return ranges;
+  }
+
+  /** Cuts at every sampled key. */
+  static List<KeyRange> cutEverywhere(List<Tablets> all) {
+    List<KeyRange> ranges = new ArrayList<>();
+    all.forEach(tablets -> ranges.addAll(tablets.ranges(Integer.MAX_VALUE)));
+    return ranges;
   }
 
   static Tablets of(List<SampleRowKeysResponse> samples, KeyRange range) {
@@ -48,7 +80,7 @@ final class Tablets implements Serializable {
     long first = 0;
     long last = 0;
     for (SampleRowKeysResponse sample : samples) {
-      RowKey key = new RowKey(sample.getRowKey().toByteArray());
+      RowKey key = key(sample);
       last = sample.getOffsetBytes();
       // The empty key marks the table's end.
       if (key.isEmpty() || !range.isBeforeEnd(key)) {

@@ -8,9 +8,11 @@ import com.google.bigtable.v2.ReadRowsResponse.CellChunk;
 import com.google.cloud.bigtable.data.v2.models.DefaultRowAdapter;
 import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.cloud.bigtable.data.v2.stub.readrows.RowMerger;
+import com.google.common.collect.ImmutableSet;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.BytesValue;
 import com.google.protobuf.StringValue;
+import io.cloudconnectors.bigtable.codec.CellEncoding;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.bigtable.codec.RowKey;
@@ -48,7 +50,12 @@ class ChunkReaderTest {
     return new ChunkReader(
         new RowDecoder(
             "t",
-            new RowLayout(fields, List.of(new KeyPart(fields.get(0), 0, false)), null, columns)),
+            new RowLayout(
+                fields,
+                List.of(new KeyPart(fields.get(0), 0, false)),
+                null,
+                columns,
+                new CellEncoding(false, ImmutableSet.of()))),
         RowKey.EMPTY);
   }
 

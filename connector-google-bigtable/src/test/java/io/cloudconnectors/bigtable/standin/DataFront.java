@@ -62,7 +62,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         throw Status.PERMISSION_DENIED.asRuntimeException();
       }
       if (quirks.tablets() == null) {
-        emulator.sampleRowKeys(request).forEachRemaining(reply::onNext);
+        emulator.sampleRowKeys(Views.resolve(request)).forEachRemaining(reply::onNext);
       } else {
         long offset = 0;
         for (ByteString key : quirks.tablets()) {
@@ -83,7 +83,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         reply,
         call -> {
           ServiceLimits.check(request);
-          MutateRowsResponse response = apply(request, call);
+          MutateRowsResponse response = apply(Views.resolve(request), call);
           call.delay();
           if (call.fate() == Fate.DROP_REPLY) {
             throw cut();
@@ -153,7 +153,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         reply,
         call -> {
           ServiceLimits.check(request);
-          stream(emulator.readRows(request), call, reply);
+          stream(emulator.readRows(Views.resolve(request)), call, reply);
         });
   }
 

@@ -44,6 +44,8 @@ final class ServiceLimits {
         Mutation.DeleteFromColumn column = mutation.getDeleteFromColumn();
         checkColumn(column.getFamilyName(), column.getColumnQualifier(), families);
         check(column.getTimeRange());
+      } else if (mutation.hasDeleteFromFamily()) {
+        checkColumn(mutation.getDeleteFromFamily().getFamilyName(), ByteString.EMPTY, families);
       }
     }
   }

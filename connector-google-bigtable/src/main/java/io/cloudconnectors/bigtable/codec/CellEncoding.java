@@ -1,0 +1,45 @@
+package io.cloudconnectors.bigtable.codec;
+
+import com.google.common.collect.ImmutableSet;
+import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.value.Field;
+import java.io.Serializable;
+import java.util.List;
+import lombok.Value;
+
+/** Which fields' numbers and booleans are text in their cells. */
+@Value
+public class CellEncoding implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  boolean allText;
+  ImmutableSet<Integer> textFields;
+
+  public static CellEncoding from(JobOptions options, List<Field> fields) {
+    options.requireAtMostOne(BigtableOptions.CELL_ENCODING, BigtableOptions.TEXT_COLUMNS);
+    ImmutableSet.Builder<Integer> named = ImmutableSet.builder();
+    if (options.has(BigtableOptions.TEXT_COLUMNS)) {
+      for (String name : options.get(BigtableOptions.TEXT_COLUMNS)) {
+        int index = Field.indexOf(fields, name);
+        if (index < 0) {
+          throw options.invalid(
+              "option text_columns names "
+                  + Excerpt.quoted(name)
+                  + ", but the fields are "
+                  + Excerpt.of(Field.names(fields)));
+        }
+        named.add(index);
+      }
+    }
+    return new CellEncoding(
+        options.get(BigtableOptions.CELL_ENCODING) == KeyPart.Encoding.TEXT, named.build());
+  }
+
+  public CellForm form(Column column) {
+    return allText || textFields.contains(column.field())
+        ? CellForm.textual(column.type())
+        : CellForm.of(column.type());
+  }
+}

@@ -1,0 +1,60 @@
+package io.cloudconnectors.bigtable.sink;
+
+import io.cloudconnectors.bigtable.codec.CellFields;
+import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import lombok.Value;
+
+/** The indexes of the fields of a row that is one cell, apart from those of its key. */
+@Value
+class CellLayout implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  List<Field> fields;
+  int family;
+  int qualifier;
+  int timestamp;
+  int value;
+
+  static CellLayout from(JobOptions options, Upstream upstream, List<Integer> keyFields) {
+    CellLayout layout =
+        new CellLayout(
+            upstream.fields(),
+            find(options, upstream, CellFields.FAMILY, FieldType.Kind.STRING),
+            find(
+                options,
+                upstream,
+                CellFields.QUALIFIER,
+                FieldType.Kind.BYTES,
+                FieldType.Kind.STRING),
+            find(options, upstream, CellFields.TIMESTAMP, FieldType.Kind.BIGINT),
+            find(options, upstream, CellFields.VALUE, FieldType.Kind.BYTES, FieldType.Kind.STRING));
+    List<Integer> own =
+        Arrays.asList(layout.family, layout.qualifier, layout.timestamp, layout.value);
+    for (int index = 0; index < upstream.fields().size(); index++) {
+      if (!own.contains(index) && !keyFields.contains(index)) {
+        throw options.invalid(
+            "option cell_mode has no place for the field "
+                + Excerpt.quoted(upstream.fields().get(index).name())
+                + "; drop it, or list it in rowkey_column");
+      }
+    }
+    return layout;
+  }
+
+  private static int find(
+      JobOptions options, Upstream upstream, String name, FieldType.Kind... kinds) {
+    int index = Field.indexOf(upstream.fields(), name);
+    if (index < 0 || !Arrays.asList(kinds).contains(upstream.fields().get(index).type().kind())) {
+      throw options.invalid(
+          "option cell_mode needs a field " + name + " of a type in " + Arrays.toString(kinds));
+    }
+    return index;
+  }
+}

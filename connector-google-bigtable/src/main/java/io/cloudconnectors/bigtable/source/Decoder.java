@@ -1,0 +1,26 @@
+package io.cloudconnectors.bigtable.source;
+
+import io.cloudconnectors.bigtable.codec.RowKey;
+import io.cloudconnectors.core.source.Run;
+
+/**
+ * Makes SeaTunnel rows of what a {@link ChunkReader} finds. One cursor uses it. The arrays that it
+ * is shown never change.
+ */
+interface Decoder {
+  /** Also called when the service begins an unfinished row again. */
+  void begin(RowKey key);
+
+  void family(byte[] bytes, int from, int length);
+
+  void qualifier(byte[] bytes, int from, int length);
+
+  void cell(long micros, byte[] bytes, int from, int length, Run run);
+
+  void finish(long wireBytes, Run run);
+
+  /** Where a new cursor would go on, given the position after the last whole row. */
+  default Position refine(Position afterRows) {
+    return afterRows;
+  }
+}
