@@ -69,6 +69,7 @@
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <minimizeJar>true</minimizeJar>
           <artifactSet>
             <excludes>
               <!-- DirectPath, which stays off. -->
@@ -100,12 +101,49 @@
             </excludes>
           </artifactSet>
           <filters combine.children="append">
+            <!-- These find classes by name, which minimizing cannot see. -->
+            <filter>
+              <artifact>io.grpc:*</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>com.google.protobuf:protobuf-java</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>com.google.auth:*</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>com.google.http-client:*</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
+            <filter>
+              <artifact>io.cloudconnectors:*</artifact>
+              <includes>
+                <include>**</include>
+              </includes>
+            </filter>
             <filter>
               <artifact>*:*</artifact>
               <excludes>
                 <exclude>**/*.proto</exclude>
                 <exclude>META-INF/proguard/**</exclude>
                 <exclude>META-INF/services/reactor.*</exclude>
+                <!-- Protocols that gRPC does not speak. -->
+                <exclude>io/grpc/netty/shaded/io/netty/handler/codec/compression/**</exclude>
+                <exclude>io/grpc/netty/shaded/io/netty/handler/codec/http/multipart/**</exclude>
+                <exclude>io/grpc/netty/shaded/io/netty/handler/codec/http/websocketx/**</exclude>
+                <exclude>io/grpc/netty/shaded/io/netty/handler/codec/socks*/**</exclude>
+                <exclude>io/grpc/netty/shaded/io/netty/handler/codec/spdy/**</exclude>
               </excludes>
             </filter>
           </filters>
