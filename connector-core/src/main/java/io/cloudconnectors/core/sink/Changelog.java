@@ -73,6 +73,12 @@ public final class Changelog implements Encoder {
     }
   }
 
+  /** A job that ends well has had its last checkpoint; this one was cut inside an update. */
+  @Override
+  public void end(Consumer<Entry> out) {
+    before = null;
+  }
+
   @Override
   public void flush(Consumer<Entry> out) {
     Entry held = before;

@@ -9,6 +9,11 @@ public interface Encoder {
   /** A row that cannot be converted is a {@link ConnectorException#badRow}. */
   void encode(SeaTunnelRow row, Consumer<Entry> out);
 
-  /** Gives up whatever was held back to see the next row. */
+  /** Gives up, for a checkpoint, whatever was held back to see the next row. */
   default void flush(Consumer<Entry> out) {}
+
+  /** The same when the writer is closed, which it also is if the job fails or is cancelled. */
+  default void end(Consumer<Entry> out) {
+    flush(out);
+  }
 }

@@ -29,6 +29,9 @@ public class Entry {
   /** The next unsent entry of the same key. */
   @Nullable Entry next;
 
+  /** An entry that is written with this one, and sent with it if batches hold runs. */
+  @Nullable Entry secondHalf;
+
   // The row that it came from, kept only if it may become a dead letter.
   @Nullable SeaTunnelRow row;
   @Nullable RowLetters letters;

@@ -44,11 +44,14 @@ final class Lane {
       Chain chain = chains.getFirst();
       largest = Math.min(largest, chain.largestBatch);
       int before = entries.size();
+      boolean insidePair = false;
       while (chain.first != null
           && (entries.isEmpty()
-              || (entries.size() < largest && taken.hasRoomFor(chain.first, limits)))
+              || (entries.size() < largest
+                  && (insidePair || taken.hasRoomFor(chain.first, limits))))
           && (limits.runs() || entries.size() == before)) {
         Entry entry = chain.removeFirst();
+        insidePair = entry.secondHalf != null;
         entries.add(entry);
         sources.add(chain);
         taken.add(entry);

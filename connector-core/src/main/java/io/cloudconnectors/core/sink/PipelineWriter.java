@@ -51,9 +51,9 @@ final class PipelineWriter
   }
 
   private void accept(Entry entry) {
-    if (letters != null) {
-      entry.letters = letters;
-      entry.row = entry.row == null ? current : entry.row;
+    for (Entry each = entry; letters != null && each != null; each = each.secondHalf) {
+      each.letters = letters;
+      each.row = each.row == null ? current : each.row;
     }
     pipeline.write(outbox, entry);
   }
@@ -159,15 +159,12 @@ final class PipelineWriter
     release();
   }
 
-  /**
-   * A row that the encoder still holds is dropped. A job that ends well has had its last
-   * checkpoint; one that fails or is cancelled may have been cut between the halves of an update.
-   */
   @Override
   public synchronized void close() {
     try {
       pipeline.check();
       if (!closed) {
+        session.encoder().end(out);
         pipeline.drain();
       }
     } finally {

@@ -108,6 +108,9 @@ final class WritePipeline {
       long now = clock.getAsLong();
       long before = outbox.heapBytes();
       boolean changed = outbox.add(entry, now);
+      if (entry.secondHalf != null) {
+        changed |= outbox.add(entry.secondHalf, now);
+      }
       heapBytes += outbox.heapBytes() - before;
       if (changed) {
         dispatch(outbox, now);

@@ -3,6 +3,7 @@ package io.cloudconnectors.datahub.sink;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.UpdatePairs;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.util.List;
@@ -36,7 +37,7 @@ final class DataHubSinkTable implements SinkTable {
     try {
       TopicDefinition definition = client.patiently("describe", client::describe);
       return new SinkSession(
-          new RecordEncoder(settings, definition),
+          new UpdatePairs(new RecordEncoder(settings, definition)),
           PutSender.of(client, definition, settings),
           settings.keyFields(),
           client::close);

@@ -23,8 +23,9 @@ final class ShardSender extends PutSender {
    * larger ones keep rows long enough to leave the processor's caches and burden the collector. A
    * shard at its 5 MB a second gets 40 of these, of the 2,000 that it may.
    */
+  /** The service takes 10,000 records, and an update's second half may come on top. */
   private static final BatchLimits LIMITS =
-      BatchLimits.builder().entries(10_000).bytes(128 << 10).runs(true).build();
+      BatchLimits.builder().entries(9_999).bytes(128 << 10).runs(true).build();
 
   /** Nothing tells a writer that shards were added. */
   private static final long RELIST_INTERVAL = TimeUnit.MINUTES.toNanos(1);

@@ -25,6 +25,6 @@ class DataHubSinkContractTest extends SinkContract<DataHubStandIn> {
 
   @Override
   protected int rowsPerRequest() {
-    return 10_000;
+    return 9_999;
   }
 }
