@@ -52,6 +52,18 @@
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
     </dependency>
+    <dependency>
+      <!-- CRC32C by the processor's own instruction, from Java 9 on. -->
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.7.2-jre</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <dependency>
       <groupId>io.cloudconnectors</groupId>
@@ -156,6 +168,10 @@
             <relocation>
               <pattern>org.apache.commons.lang3.</pattern>
               <shadedPattern>${shaded.prefix}.lang3.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.google.common.</pattern>
+              <shadedPattern>${shaded.prefix}.guava.</shadedPattern>
             </relocation>
             <relocation>
               <pattern>io.airlift.</pattern>

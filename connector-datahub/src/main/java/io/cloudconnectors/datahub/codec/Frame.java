@@ -1,6 +1,6 @@
 package io.cloudconnectors.datahub.codec;
 
-import com.aliyun.datahub.client.util.CrcUtils;
+import com.google.common.hash.Hashing;
 import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import java.io.IOException;
@@ -41,6 +41,6 @@ public final class Frame {
   }
 
   private static int crc(byte[] frame) {
-    return CrcUtils.getCrc32(frame, HEADER_BYTES, frame.length - HEADER_BYTES);
+    return Hashing.crc32c().hashBytes(frame, HEADER_BYTES, frame.length - HEADER_BYTES).asInt();
   }
 }
