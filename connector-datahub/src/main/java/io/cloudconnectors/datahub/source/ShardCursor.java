@@ -4,7 +4,9 @@ import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.GetCursorResult;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.Throttled;
 import io.cloudconnectors.datahub.client.Refusal;
+import io.cloudconnectors.datahub.client.Setback;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.codec.Page;
 import java.io.IOException;
@@ -40,6 +42,20 @@ final class ShardCursor implements Cursor {
 
   @Override
   public Run fetch() throws IOException {
+    try {
+      return nextRun();
+    } catch (Setback setback) {
+      throw setback.kind() == Setback.Kind.THROTTLED ? new Throttled(setback) : setback;
+    }
+  }
+
+  /** A new cursor would cost a throttled shard a seek and a small page more. */
+  @Override
+  public boolean outlivesFailures() {
+    return true;
+  }
+
+  private Run nextRun() throws IOException {
     Run run = new Run();
     if (next == Position.UNKNOWN) {
       locate();
@@ -99,10 +115,16 @@ final class ShardCursor implements Cursor {
       fetched = shard.read(cursor == null ? shard.at(next).getCursor() : cursor, limit);
     } catch (Refusal refusal) {
       if (refusal.is(ErrorCode.INVALID_CURSOR, ErrorCode.SEEK_OUT_OF_RANGE)) {
-        // The next cursor seeks by sequence number, and so finds out whether anything was lost.
+        // Seeking by sequence number finds out whether anything was lost.
+        cursor = null;
         throw new IOException(refusal.toString(), refusal);
       }
       throw refusal;
+    }
+    // A closed shard that is out of service for a moment answers like a drained one.
+    if (fetched == null && shard.end() > next) {
+      cursor = null;
+      throw new IOException("shard " + shard.id() + " is closed, and withholds its last records");
     }
     if (fetched != null) {
       cursor = fetched.nextCursor();

@@ -149,6 +149,40 @@ class PositionTest extends SourceTest {
   }
 
   @Test
+  void aClosedShardThatIsOutOfServiceIsNotTakenForDrained() throws Exception {
+    String topic = topicOf("a");
+    try (SourceRun run = stream(topic, "", null)) {
+      expect(run, "a");
+      service.inject(Faults.NONE.withStalled(true));
+      run.pollUntil(() -> service.traffic().calls() > 0);
+      add(topic, "b");
+      service.sdk().splitShard(PROJECT, topic, "0");
+      add(topic, "c");
+      service.mock().topic(topic).reload("0", 1_500);
+      service.inject(Faults.NONE);
+
+      run.pollUntil(() -> words(run.rows()).endsWith("c"));
+      assertThat(words(run.rows())).isEqualTo("abc");
+    }
+  }
+
+  @Test
+  void aThrottledReadIsCountedAsSuchAndKeepsItsCursor() throws Exception {
+    String topic = topicOf("a");
+    try (SourceRun run = stream(topic, "", null)) {
+      expect(run, "a");
+      service.inject(Faults.NONE.withThrottleRate(1));
+      long before = service.mock().calls("GetRecords");
+      run.pollUntil(() -> run.metric("CloudSourceThrottles") >= 3);
+
+      // Seeks are among the former and not the latter; one read may be on its way.
+      assertThat(service.mock().calls("GetRecords") - before)
+          .isLessThanOrEqualTo(service.traffic().calls() + 1);
+      assertThat(run.metric("CloudSourceRetries")).isZero();
+    }
+  }
+
+  @Test
   void anIdleShardIsAskedAFewTimesASecond() throws Exception {
     try (SourceRun run = stream(topicOf(), "", null)) {
       service.inject(Faults.NONE);

@@ -41,7 +41,11 @@ final class MockShard {
     if (closedAt > 0) {
       return "CLOSED";
     }
-    return System.currentTimeMillis() < readyAt ? "OPENING" : "ACTIVE";
+    return outOfService() ? "OPENING" : "ACTIVE";
+  }
+
+  private boolean outOfService() {
+    return System.currentTimeMillis() < readyAt;
   }
 
   boolean active() {
@@ -123,7 +127,7 @@ final class MockShard {
   }
 
   ObjectNode seek(JsonNode request) {
-    if (state().equals("OPENING")) {
+    if (outOfService()) {
       throw Refusal.notActive();
     }
     long sequence =
@@ -175,7 +179,7 @@ final class MockShard {
     }
     long start = Long.parseLong(cursor.substring(16), 16);
     checkRetained(start);
-    if (start == next() && !active()) {
+    if (start == next() ? !active() : closedAt > 0 && outOfService()) {
       throw Refusal.notActive();
     }
     GetRecordsResponse.Builder page = GetRecordsResponse.newBuilder();

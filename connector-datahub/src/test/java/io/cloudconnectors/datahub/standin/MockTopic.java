@@ -62,7 +62,7 @@ public final class MockTopic {
     openingMillis = millis;
   }
 
-  /** Takes an active shard out of service for a while, as moving it to another server does. */
+  /** Takes a shard out of service for a while, as moving it to another server does. */
   public synchronized void reload(String shard, long millis) {
     shard(shard).keepOpening(millis);
   }
