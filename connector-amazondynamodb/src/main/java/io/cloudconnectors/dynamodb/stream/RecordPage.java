@@ -8,10 +8,12 @@ import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.core.value.Json;
+import io.cloudconnectors.core.value.Times;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One reply to GetRecords, walked record by record without building a tree. */
 final class RecordPage {
+
   private final byte[] bytes;
   private final ChangeLayout layout;
   private final JsonParser json;
@@ -111,7 +114,7 @@ final class RecordPage {
       json.nextToken();
       boolean wanted = time >= owedSince && !layout.keysOnly();
       if (name.equals("ApproximateCreationDateTime")) {
-        time = (long) json.getDoubleValue();
+        time = seconds();
       } else if (name.equals("SequenceNumber")) {
         sequence = json.getText();
       } else if (name.equals("Keys")) {
@@ -125,6 +128,13 @@ final class RecordPage {
       }
       json.skipChildren();
     }
+  }
+
+  /** DynamoDB gives a number; moto, which users test their jobs with, gives text. */
+  private long seconds() throws IOException {
+    return json.currentToken().isNumeric()
+        ? (long) json.getDoubleValue()
+        : Times.toInstant(json.getText(), ZoneOffset.UTC).getEpochSecond();
   }
 
   private Image image(JsonParser from, byte[] source) throws IOException {

@@ -6,6 +6,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.source.PipelineSource;
@@ -119,6 +120,26 @@ class DynamoDbStreamTest extends StreamedTableTest {
     }
     assertThat(scans).singleElement().matches(scan -> scan.get("ConsistentRead").asBoolean());
     assertThat(shardsRead).isSubsetOf(stream.shardIds().subList(2, 4));
+  }
+
+  @Test
+  void aRecordsTimeMayBeText() throws Exception {
+    put("a", 1);
+    put("a", 2);
+    service.intercept(
+        (operation, request, real) -> {
+          Reply reply = real.call();
+          for (JsonNode change : reply.body().findValues("dynamodb")) {
+            ((ObjectNode) change)
+                .put(
+                    "ApproximateCreationDateTime",
+                    change.has("OldImage") ? "2999-01-02T03:04:05.123456" : "2020-01-02T03:04:05");
+          }
+          return reply;
+        });
+    try (SourceRun run = start(STREAM, null)) {
+      assertThat(next(run, 2)).containsExactly("-U1", "+U2");
+    }
   }
 
   @Test
