@@ -11,17 +11,36 @@ import io.cloudconnectors.testkit.RecorderFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import lombok.With;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way to move the rows, in a JVM of its own.
  *
  * @param maxRows the most small rows that it is given, for a peer that would take many minutes
+ * @param readAs the fields that a reader is to deliver for a row
+ * @param ending what an endless job says when it fails at its stream's end; null for any other
  */
-public record Contender(String name, Role role, @With long maxRows, Starter starter) {
+public record Contender(
+    String name,
+    Role role,
+    @With long maxRows,
+    Starter starter,
+    @With BiFunction<SeaTunnelRowType, SeaTunnelRow, Object[]> readAs,
+    @With @Nullable String ending) {
+
+  public Contender(String name, Role role, long maxRows, Starter starter) {
+    this(name, role, maxRows, starter, (type, row) -> row.getFields(), null);
+  }
+
   /** Ours is what the others are compared with; the ceiling calls no server. */
   public enum Role {
     OURS,
+    /** Ours with other options. */
+    MODE,
     PEER,
     CEILING
   }
@@ -43,6 +62,11 @@ public record Contender(String name, Role role, @With long maxRows, Starter star
         Role.OURS,
         Long.MAX_VALUE,
         t -> zeta(Engine.ZETA_2_3_8, service.jar(), jobs.job(t)));
+  }
+
+  /** Our connector with an option that changes how it works. */
+  public static Contender mode(String name, Service service, Jobs jobs) {
+    return new Contender(name, Role.MODE, Long.MAX_VALUE, ours(service, jobs).starter());
   }
 
   /** One of SeaTunnel's own connectors, on the engine of its release. */

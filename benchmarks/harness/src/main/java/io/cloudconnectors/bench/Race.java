@@ -14,7 +14,15 @@ public record Race(
   /** A write is checked by the server; a read by the receipt that the contender leaves. */
   public enum Direction {
     WRITE,
-    READ
+    READ,
+    /** Catches up with a table's changes, where those are not how it is always read. */
+    STREAM,
+    /** Follows changes as they come, and writes them. */
+    MIRROR;
+
+    boolean isRead() {
+      return this == READ || this == STREAM;
+    }
   }
 
   /** Starts a server that expects or serves these rows, and reports every data call. */

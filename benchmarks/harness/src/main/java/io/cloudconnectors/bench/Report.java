@@ -30,7 +30,10 @@ final class Report {
 
   /** Whether our connector moved every row exactly. A peer's faults are only shown. */
   boolean oursIsExact() {
-    return ours().stream().allMatch(result -> result.verdict() == Verdict.EXACT);
+    return results.entrySet().stream()
+        .filter(entry -> entry.getKey().role() != Contender.Role.PEER)
+        .flatMap(entry -> entry.getValue().stream())
+        .allMatch(result -> result.verdict() == Verdict.EXACT);
   }
 
   private List<Result> ours() {

@@ -11,4 +11,12 @@ public interface Server extends Closeable {
 
   /** Judges what was written since the last audit, and forgets it; see {@link Store}. */
   Verdict audit();
+
+  /**
+   * Readies it for the next trial, and gives a line on what else it measured in this one, if
+   * anything.
+   */
+  default String endTrial() {
+    return "";
+  }
 }

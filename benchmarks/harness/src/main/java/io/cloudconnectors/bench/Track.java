@@ -9,8 +9,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A server with its rows, on which contenders are timed one at a time. */
 final class Track implements Closeable {
@@ -20,16 +23,26 @@ final class Track implements Closeable {
   private final Rows rows;
   private final Calls calls;
   private final Server server;
-  private final Receipt expected = new Receipt();
+  private final Map<Object, Receipt> expected = new HashMap<>();
 
   Track(Race race, Rows rows, Duration latency) throws IOException {
     this.race = race;
     this.rows = rows;
     calls = new Calls(latency);
     server = race.server().open(rows, calls);
-    for (long number = 0; number < rows.count(); number++) {
-      expected.add(rows.row(number).getFields());
-    }
+  }
+
+  private Receipt expectedOf(Contender contender) {
+    return expected.computeIfAbsent(
+        contender.readAs(),
+        unseen -> {
+          Receipt receipt = new Receipt();
+          SeaTunnelRowType type = rows.shape().rowType();
+          for (long number = 0; number < rows.count(); number++) {
+            receipt.add(contender.readAs().apply(type, rows.row(number)));
+          }
+          return receipt;
+        });
   }
 
   Result time(Contender contender, List<String> flags) throws IOException, InterruptedException {
@@ -47,18 +60,21 @@ final class Track implements Closeable {
                 process -> {
                   clientCpu.sample(process.toHandle());
                   serverCpu.sample(ProcessHandle.current());
-                })
-            .orThrow();
+                });
+    if (contender.ending() == null || !outcome.log().contains(contender.ending())) {
+      outcome.orThrow();
+    }
+    System.out.print(server.endTrial());
 
     long from = calls.takeFirstMillis();
     long to = calls.takeLastMillis();
     Verdict verdict;
-    if (race.direction() == Race.Direction.READ || contender.role() == Contender.Role.CEILING) {
+    if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
       // A read ends with its last row, not its last call: fetching ahead is not reading.
       Receipt receipt = trial.recording().receipt();
       from = Math.min(from, receipt.firstMillis());
       to = receipt.lastMillis();
-      verdict = judge(receipt);
+      verdict = judge(receipt, expectedOf(contender));
     } else {
       verdict = server.audit();
     }
@@ -72,7 +88,7 @@ final class Track implements Closeable {
         verdict);
   }
 
-  private Verdict judge(Receipt receipt) {
+  private static Verdict judge(Receipt receipt, Receipt expected) {
     if (receipt.count() != expected.count()) {
       return Verdict.WRONG_COUNT;
     }

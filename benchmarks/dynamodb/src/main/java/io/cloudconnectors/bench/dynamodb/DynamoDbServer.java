@@ -1,5 +1,6 @@
 package io.cloudconnectors.bench.dynamodb;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.cloudconnectors.bench.Calls;
 import io.cloudconnectors.bench.HttpListener;
@@ -10,19 +11,27 @@ import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
-/** One table keyed by {@code id}, with DescribeTable, BatchWriteItem and Scan. */
+/** One table keyed by {@code id}, with its stream. */
 final class DynamoDbServer implements Server {
   static final String TABLE = "bench";
 
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int MAX_BATCH = 25;
+  private static final Rows NONE = new Rows(Shape.LEDGER, 0);
+  private static final Duration MIRROR_TIME = Duration.ofSeconds(15);
   private static final String DESCRIPTION =
       """
-      {"Table":{"TableName":"%s","TableStatus":"ACTIVE","TableSizeBytes":%s,
+      {"Table":{"TableName":"%s","TableStatus":"ACTIVE","TableSizeBytes":%s,"LatestStreamArn":"%s",
+      "StreamSpecification":{"StreamEnabled":true,"StreamViewType":"NEW_AND_OLD_IMAGES"},
       "KeySchema":[{"AttributeName":"id","KeyType":"HASH"}],
       "AttributeDefinitions":[{"AttributeName":"id","AttributeType":"S"}],
       "BillingModeSummary":{"BillingMode":"PAY_PER_REQUEST"},
@@ -32,9 +41,14 @@ final class DynamoDbServer implements Server {
   private final Calls calls;
   private final Store store;
   private final Pages pages;
+  private final StreamLog stream;
+  private final Queue<Long> delays = new ConcurrentLinkedQueue<>();
+  private final boolean mirrors;
   private final HttpListener listener;
 
-  private DynamoDbServer(Rows expected, Rows held, Calls calls) throws IOException {
+  private DynamoDbServer(Rows expected, Rows held, Rows changes, Calls calls) throws IOException {
+    mirrors = expected.count() > 0 && changes.count() > 0;
+    stream = new StreamLog(changes, mirrors ? MIRROR_TIME : Duration.ZERO);
     SeaTunnelRowType type = expected.shape().rowType();
     this.calls = calls;
     store =
@@ -46,20 +60,34 @@ final class DynamoDbServer implements Server {
   }
 
   static Server expecting(Rows rows, Calls calls) throws IOException {
-    return new DynamoDbServer(rows, new Rows(Shape.LEDGER, 1), calls);
+    return new DynamoDbServer(rows, new Rows(Shape.LEDGER, 1), NONE, calls);
   }
 
   static Server holding(Rows rows, Calls calls) throws IOException {
-    return new DynamoDbServer(new Rows(Shape.LEDGER, 0), rows, calls);
+    return new DynamoDbServer(NONE, rows, NONE, calls);
+  }
+
+  static Server streaming(Rows rows, Calls calls) throws IOException {
+    return new DynamoDbServer(NONE, new Rows(Shape.LEDGER, 1), rows, calls);
+  }
+
+  /** Gives the rows out as changes, one after the other, and expects them back. */
+  static Server mirroring(Rows rows, Calls calls) throws IOException {
+    return new DynamoDbServer(rows, new Rows(Shape.LEDGER, 1), rows, calls);
   }
 
   private ByteBuffer[] answer(HttpListener.Request request) throws IOException {
     String target = request.header("X-Amz-Target");
     return switch (target) {
       case "DynamoDB_20120810.BatchWriteItem" -> write(request.body());
-      case "DynamoDB_20120810.Scan" -> scan(request.body());
+      case "DynamoDB_20120810.Scan", "DynamoDB_20120810.Query" -> scan(parse(request));
+      case "DynamoDBStreams_20120810.DescribeStream" -> control(stream.describe());
+      case "DynamoDBStreams_20120810.GetShardIterator" -> control(stream.iterator(parse(request)));
+      case "DynamoDBStreams_20120810.GetRecords" -> records(parse(request));
       case "DynamoDB_20120810.DescribeTable" ->
-          reply(200, HttpListener.bytes(DESCRIPTION.formatted(TABLE, pages.tableBytes())));
+          reply(
+              200,
+              HttpListener.bytes(DESCRIPTION.formatted(TABLE, pages.tableBytes(), StreamLog.ARN)));
       default -> refusal("UnknownOperationException", target);
     };
   }
@@ -71,6 +99,9 @@ final class DynamoDbServer implements Server {
       return refusal("ValidationException", "A batch holds 1 to 25 items with distinct keys");
     }
     puts.forEach(put -> store.put(put.key(), put.checksum()));
+    if (mirrors) {
+      puts.forEach(put -> delays.add(due - stream.writtenAt(put.key())));
+    }
     ByteBuffer[] reply = reply(200, HttpListener.bytes("{\"UnprocessedItems\":{}}"));
     calls.end(due);
     return reply;
@@ -87,12 +118,34 @@ final class DynamoDbServer implements Server {
     return false;
   }
 
-  private ByteBuffer[] scan(ByteBuffer body) throws IOException {
+  private static JsonNode parse(HttpListener.Request request) throws IOException {
+    ByteBuffer body = request.body();
+    return JSON.readTree(body.array(), body.arrayOffset(), body.remaining());
+  }
+
+  private ByteBuffer[] scan(JsonNode request) {
+    // A sample, or the trial of an expression, is part of the job's start and moves no rows.
+    if (request.has("ReturnConsumedCapacity")
+        && request.has("Limit")
+        && (request.get("Limit").asInt() == 1 || !request.has("ProjectionExpression"))) {
+      return control(pages.scan(request));
+    }
     long due = calls.begin();
-    ByteBuffer[] reply =
-        reply(200, pages.scan(JSON.readTree(body.array(), body.arrayOffset(), body.remaining())));
+    ByteBuffer[] reply = reply(200, pages.scan(request));
     calls.end(due);
     return reply;
+  }
+
+  private ByteBuffer[] records(JsonNode request) {
+    long due = calls.begin();
+    ByteBuffer[] reply = reply(200, stream.records(request));
+    calls.end(due);
+    return reply;
+  }
+
+  private ByteBuffer[] control(ByteBuffer... body) {
+    calls.pause();
+    return reply(200, body);
   }
 
   private static ByteBuffer[] refusal(String type, String message) {
@@ -119,6 +172,21 @@ final class DynamoDbServer implements Server {
   @Override
   public Verdict audit() {
     return store.audit();
+  }
+
+  @Override
+  public String endTrial() {
+    stream.rewind();
+    long[] millis = delays.stream().mapToLong(TimeUnit.NANOSECONDS::toMillis).sorted().toArray();
+    delays.clear();
+    return millis.length == 0
+        ? ""
+        : String.format(
+            Locale.ROOT,
+            "From write to mirror: median %d ms, p99 %d ms, longest %d ms%n",
+            millis[millis.length / 2],
+            millis[millis.length * 99 / 100],
+            millis[millis.length - 1]);
   }
 
   @Override

@@ -7,14 +7,16 @@ import io.cloudconnectors.bench.Contender;
 import io.cloudconnectors.bench.Race;
 import io.cloudconnectors.bench.Suite;
 import io.cloudconnectors.bench.Trial;
+import io.cloudconnectors.e2e.Job;
 import io.cloudconnectors.e2e.Job.Block;
 import io.cloudconnectors.e2e.Plugin;
 import io.cloudconnectors.e2e.Project;
 import io.cloudconnectors.e2e.Service;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Writing to and scanning DynamoDB. */
+/** Writing to DynamoDB, scanning it, and following its changes. */
 public final class DynamoDbSuite implements Suite {
   private static final String PLUGIN = "AmazonDynamodb";
   private static final Plugin SEATUNNEL =
@@ -27,7 +29,27 @@ public final class DynamoDbSuite implements Suite {
   public List<Race> races() {
     return List.of(
         new Race("DynamoDB", Race.Direction.WRITE, 2_000_000, DynamoDbServer::expecting, writers()),
-        new Race("DynamoDB", Race.Direction.READ, 5_000_000, DynamoDbServer::holding, readers()));
+        new Race(
+            "DynamoDB",
+            Race.Direction.READ,
+            5_000_000,
+            DynamoDbServer::holding,
+            Stream.concat(readers().stream(), ReadModes.all().stream()).toList()),
+        new Race(
+            "DynamoDB",
+            Race.Direction.STREAM,
+            2_000_000,
+            DynamoDbServer::streaming,
+            List.of(
+                following(trial -> reading(trial, changes(trial))),
+                Contender.program("SDK, a thread a shard", SdkStream.class))),
+        // So few that every shard falls idle between two of them, which is the slowest case.
+        new Race(
+            "DynamoDB",
+            Race.Direction.MIRROR,
+            400,
+            DynamoDbServer::mirroring,
+            List.of(following(trial -> new Job().flow(changes(trial), table(trial))))));
   }
 
   private static List<Contender> writers() {
@@ -60,11 +82,26 @@ public final class DynamoDbSuite implements Suite {
             .withMaxRows(400));
   }
 
-  private static Block source(Trial trial) {
+  private static Contender following(Contender.Jobs jobs) {
+    return Contender.ours(
+            Service.DYNAMODB,
+            trial ->
+                jobs.job(trial)
+                    .env("job.mode", "STREAMING")
+                    .env("checkpoint.interval", 2000)
+                    .env("job.retry.times", 0))
+        .withEnding("has been read to its end");
+  }
+
+  private static Block changes(Trial trial) {
+    return source(trial).with("read_mode", "stream");
+  }
+
+  static Block source(Trial trial) {
     return table(trial).withSchema(trial.rows().shape().rowType());
   }
 
-  private static Block table(Trial trial) {
+  static Block table(Trial trial) {
     return new Block(
         PLUGIN,
         Map.of(

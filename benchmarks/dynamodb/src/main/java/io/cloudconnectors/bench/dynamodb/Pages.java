@@ -8,6 +8,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A table's items, encoded once and end to end, so that a page of a Scan is a slice of them. */
 final class Pages {
+  /** Of an eventually consistent read. */
+  static final int BYTES_PER_UNIT = 8192;
+
   private static final int PAGE_BYTES = 1024 * 1024;
 
   private final ByteBuffer items;
@@ -53,10 +56,16 @@ final class Pages {
     int to = (int) Math.min(end, from + limit);
 
     int found = to - from;
+    double units = Math.ceil(2.0 * found * tableBytes / count / BYTES_PER_UNIT) / 2;
     String lastKey =
         to == end ? "" : ",\"LastEvaluatedKey\":{\"id\":{\"S\":\"" + Rows.id(to - 1L) + "\"}}";
     return new ByteBuffer[] {
-      HttpListener.bytes("{\"Count\":" + found + ",\"Items\":["),
+      HttpListener.bytes(
+          "{\"ConsumedCapacity\":{\"CapacityUnits\":"
+              + units
+              + "},\"Count\":"
+              + found
+              + ",\"Items\":["),
       items.slice(offsets[from], Math.max(0, offsets[to] - offsets[from] - 1)),
       HttpListener.bytes("]" + lastKey + ",\"ScannedCount\":" + found + "}")
     };
