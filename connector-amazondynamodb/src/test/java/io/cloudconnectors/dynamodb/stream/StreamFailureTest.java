@@ -54,7 +54,7 @@ class StreamFailureTest extends StreamedTableTest {
   @Test
   void aShardThatCameAndWentUnseenFailsTheJob() throws Exception {
     stream.rollOver();
-    PipelineSource source = build(STREAM + ", read_timeout_ms = 900", JobMode.STREAMING);
+    PipelineSource source = build(STREAM + ", read_timeout_ms = 1900", JobMode.STREAMING);
     stream.trim();
     assertFails(new SourceRun(source, 1, null), table, "shardId-", "before 2", "were missed");
   }
