@@ -56,6 +56,12 @@
   <build>
     <plugins>
       <plugin>
+        <!-- So that "mvn spotless:apply" knows its prefix in every module. -->
+        <groupId>com.diffplug.spotless</groupId>
+        <artifactId>spotless-maven-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>

@@ -41,6 +41,15 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--only", split = ",", description = "Parts of the names of contenders to run.")
   private List<String> only = List.of("");
 
+  @Option(names = "--modes", description = "Also run our connector's other modes.")
+  private boolean modes;
+
+  @Option(names = "--capacity", description = "The most rows that the server takes in a second.")
+  private double capacity = Double.POSITIVE_INFINITY;
+
+  @Option(names = "--charts", description = "A folder in which to draw each service's results.")
+  private @Nullable Path charts;
+
   @Option(names = "--heap", description = "The heap of our jobs.")
   private String heap = "512m";
 
@@ -52,6 +61,8 @@ public final class Bench implements Callable<Integer> {
 
   @Option(names = "--help", usageHelp = true, description = "Show this text.")
   boolean help;
+
+  private final Chart chart = new Chart();
 
   public static void main(String[] args) {
     System.exit(
@@ -65,7 +76,8 @@ public final class Bench implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     boolean exact = true;
-    for (Race race : ServiceLoader.load(Suite.class).findFirst().orElseThrow().races()) {
+    List<Race> races = ServiceLoader.load(Suite.class).findFirst().orElseThrow().races();
+    for (Race race : races) {
       for (Load load : loads) {
         // A table holds one row for each key, so only a write can have hot keys.
         boolean possible = load != Load.HOT || race.direction() == Race.Direction.WRITE;
@@ -76,17 +88,22 @@ public final class Bench implements Callable<Integer> {
         }
       }
     }
+    if (charts != null) {
+      chart.save(charts.resolve(lower(races.get(0).service()) + ".svg"));
+    }
     return exact ? CommandLine.ExitCode.OK : CommandLine.ExitCode.SOFTWARE;
   }
 
   private boolean run(Race race, Load load, int latency) throws IOException, InterruptedException {
-    System.out.printf(
-        Locale.ROOT,
-        "%n%s %s, %s rows, %d ms a call%n%n",
-        race.service(),
-        lower(race.direction().name()),
-        lower(load.name()),
-        latency);
+    String title =
+        String.format(
+            Locale.ROOT,
+            "%s %s, %s rows, %d ms a call",
+            race.service(),
+            lower(race.direction().name()),
+            lower(load.name()),
+            latency);
+    System.out.println("\n" + title + "\n");
     Report report = new Report();
     Map<Long, Track> tracks = new HashMap<>();
     try {
@@ -98,7 +115,9 @@ public final class Bench implements Callable<Integer> {
                   rows == null ? race.rows() / load.weight : rows,
                   Math.max(100, contender.maxRows() / load.weight));
           if (!tracks.containsKey(count)) {
-            tracks.put(count, new Track(race, load.rows(count), Duration.ofMillis(latency)));
+            tracks.put(
+                count,
+                new Track(race, load.rows(count), new Calls(Duration.ofMillis(latency), capacity)));
           }
           System.err.printf(Locale.ROOT, "  run %d of %d: %s%n", run, runs, contender.name());
           report.add(contender, tracks.get(count).time(contender, flags(contender)));
@@ -110,11 +129,13 @@ public final class Bench implements Callable<Integer> {
       }
     }
     System.out.print("\n" + report.table());
+    chart.add(title, report.rowsPerSecond());
     return report.oursIsExact();
   }
 
   private boolean chosen(Contender contender) {
-    return only.stream().anyMatch(part -> lower(contender.name()).contains(lower(part.strip())));
+    return (modes || contender.role() != Contender.Role.MODE)
+        && only.stream().anyMatch(part -> lower(contender.name()).contains(lower(part.strip())));
   }
 
   private List<String> flags(Contender contender) throws IOException {

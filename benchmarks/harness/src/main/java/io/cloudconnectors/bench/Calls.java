@@ -3,6 +3,7 @@ package io.cloudconnectors.bench;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.locks.LockSupport;
+import lombok.Getter;
 
 /** Times a trial's data calls, and makes each take the set latency. Thread-safe. */
 public final class Calls {
@@ -10,7 +11,10 @@ public final class Calls {
   private final LongAccumulator firstMillis = new LongAccumulator(Math::min, Long.MAX_VALUE);
   private final LongAccumulator lastMillis = new LongAccumulator(Math::max, 0);
 
-  Calls(Duration latency) {
+  @Getter private final Allowance allowance;
+
+  Calls(Duration latency, double capacity) {
+    this.allowance = new Allowance(capacity);
     this.latency = latency;
   }
 

@@ -15,6 +15,8 @@ public record Race(
   public enum Direction {
     WRITE,
     READ,
+    /** From one table to another. */
+    COPY,
     /** Catches up with a table's changes, where those are not how it is always read. */
     STREAM,
     /** Follows changes as they come, and writes them. */

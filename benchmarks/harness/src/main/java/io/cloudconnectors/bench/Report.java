@@ -43,6 +43,12 @@ final class Report {
         .toList();
   }
 
+  Map<Contender, Double> rowsPerSecond() {
+    Map<Contender, Double> rates = new LinkedHashMap<>();
+    results.forEach((contender, runs) -> rates.put(contender, median(runs, Result::rowsPerSecond)));
+    return rates;
+  }
+
   String table() {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     results.forEach((contender, runs) -> rows.add(cells(contender, runs)));

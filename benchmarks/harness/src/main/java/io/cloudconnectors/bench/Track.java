@@ -8,7 +8,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,10 +24,10 @@ final class Track implements Closeable {
   private final Server server;
   private final Map<Object, Receipt> expected = new HashMap<>();
 
-  Track(Race race, Rows rows, Duration latency) throws IOException {
+  Track(Race race, Rows rows, Calls calls) throws IOException {
     this.race = race;
     this.rows = rows;
-    calls = new Calls(latency);
+    this.calls = calls;
     server = race.server().open(rows, calls);
   }
 
@@ -68,6 +67,7 @@ final class Track implements Closeable {
 
     long from = calls.takeFirstMillis();
     long to = calls.takeLastMillis();
+    System.out.print(calls.allowance().endTrial(rows.count(), (to - from) / 1e3));
     Verdict verdict;
     if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
       // A read ends with its last row, not its last call: fetching ahead is not reading.

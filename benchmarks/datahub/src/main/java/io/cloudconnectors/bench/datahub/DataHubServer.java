@@ -136,7 +136,18 @@ final class DataHubServer implements Server {
   private ByteBuffer[] put(HttpListener.Request request, boolean toShard) throws IOException {
     long due = calls.begin();
     byte[] frame = checked(body(request));
-    RecordBytes.audit(frame, FRAME_HEADER, frame.length - FRAME_HEADER, rows.keys(), store);
+    if (!calls.allowance().admits()) {
+      calls.end(due);
+      return HttpListener.reply(
+          429,
+          REQUEST_ID + "Content-Type: application/json\r\n",
+          HttpListener.bytes("{\"ErrorCode\":\"LimitExceeded\",\"ErrorMessage\":\"At capacity\"}"));
+    }
+    calls
+        .allowance()
+        .pay(
+            RecordBytes.audit(
+                frame, FRAME_HEADER, frame.length - FRAME_HEADER, rows.keys(), store));
     ByteBuffer[] reply =
         toShard ? HttpListener.reply(200, REQUEST_ID) : protobuf(new byte[FRAME_HEADER]);
     calls.end(due);

@@ -33,11 +33,12 @@ final class RecordBytes {
     return crc.getValue() + 1;
   }
 
-  /** Stores each record's checksum in the slot of its row's number. */
-  static void audit(byte[] put, int from, int length, long keys, Store store) throws IOException {
+  /** Stores each record's checksum in the slot of its row's number, and counts them. */
+  static int audit(byte[] put, int from, int length, long keys, Store store) throws IOException {
     CodedInputStream in = CodedInputStream.newInstance(put, from, length);
-    for (int records = 1; in.readTag() != 0; records++) {
-      if (records > MAX_RECORDS) {
+    int records = 0;
+    while (in.readTag() != 0) {
+      if (++records > MAX_RECORDS) {
         throw new IOException("A put holds at most 10,000 records");
       }
       int outer = in.pushLimit(in.readRawVarint32());
@@ -55,6 +56,7 @@ final class RecordBytes {
       }
       in.popLimit(outer);
     }
+    return records;
   }
 
   private static long number(byte[] digits, int from, int to) {

@@ -1,7 +1,10 @@
 package io.cloudconnectors.bench.dynamodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.bench.Calls;
 import io.cloudconnectors.bench.HttpListener;
 import io.cloudconnectors.bench.Server;
@@ -14,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +27,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 /** One table keyed by {@code id}, with its stream. */
 final class DynamoDbServer implements Server {
   static final String TABLE = "bench";
+
+  /** What a put is said to cost, as with one index. */
+  static final int UNITS_PER_PUT = 2;
 
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int MAX_BATCH = 25;
@@ -67,6 +74,10 @@ final class DynamoDbServer implements Server {
     return new DynamoDbServer(NONE, rows, NONE, calls);
   }
 
+  static Server copying(Rows rows, Calls calls) throws IOException {
+    return new DynamoDbServer(rows, rows, NONE, calls);
+  }
+
   static Server streaming(Rows rows, Calls calls) throws IOException {
     return new DynamoDbServer(NONE, new Rows(Shape.LEDGER, 1), rows, calls);
   }
@@ -80,6 +91,7 @@ final class DynamoDbServer implements Server {
     String target = request.header("X-Amz-Target");
     return switch (target) {
       case "DynamoDB_20120810.BatchWriteItem" -> write(request.body());
+      case "DynamoDB_20120810.UpdateItem" -> update(parse(request));
       case "DynamoDB_20120810.Scan", "DynamoDB_20120810.Query" -> scan(parse(request));
       case "DynamoDBStreams_20120810.DescribeStream" -> control(stream.describe());
       case "DynamoDBStreams_20120810.GetShardIterator" -> control(stream.iterator(parse(request)));
@@ -98,13 +110,43 @@ final class DynamoDbServer implements Server {
     if (puts.isEmpty() || puts.size() > MAX_BATCH || repeatsAKey(puts)) {
       return refusal("ValidationException", "A batch holds 1 to 25 items with distinct keys");
     }
+    if (!calls.allowance().admits()) {
+      calls.end(due);
+      return refusal("ProvisionedThroughputExceededException", "The table is at its capacity");
+    }
+    calls.allowance().pay(puts.size());
     puts.forEach(put -> store.put(put.key(), put.checksum()));
     if (mirrors) {
       puts.forEach(put -> delays.add(due - stream.writtenAt(put.key())));
     }
-    ByteBuffer[] reply = reply(200, HttpListener.bytes("{\"UnprocessedItems\":{}}"));
+    String cost =
+        asksForCost(body)
+            ? ",\"ConsumedCapacity\":[{\"CapacityUnits\":" + UNITS_PER_PUT * puts.size() + "}]"
+            : "";
+    ByteBuffer[] reply = reply(200, HttpListener.bytes("{\"UnprocessedItems\":{}" + cost + "}"));
     calls.end(due);
     return reply;
+  }
+
+  /** Those that do, ask at the request's end. */
+  private static boolean asksForCost(ByteBuffer body) {
+    return UTF_8.decode(body.duplicate().position(body.limit() - 10)).toString().contains("TOTAL");
+  }
+
+  /** Takes each name's value to stand under the same alias, as the connector writes it. */
+  private ByteBuffer[] update(JsonNode request) throws IOException {
+    long due = calls.begin();
+    ObjectNode item = request.get("Key").deepCopy();
+    for (Map.Entry<String, JsonNode> name : request.get("ExpressionAttributeNames").properties()) {
+      item.set(
+          name.getValue().asText(),
+          request.get("ExpressionAttributeValues").get(name.getKey().replace('#', ':')));
+    }
+    store.put(
+        Long.parseLong(item.at("/id/S").asText().substring(1)),
+        ItemChecksums.ofItem(JSON.writeValueAsBytes(item)));
+    calls.end(due);
+    return reply(200, HttpListener.bytes("{}"));
   }
 
   private static boolean repeatsAKey(List<ItemChecksums.Put> puts) {

@@ -28,7 +28,18 @@ public final class DynamoDbSuite implements Suite {
   @Override
   public List<Race> races() {
     return List.of(
-        new Race("DynamoDB", Race.Direction.WRITE, 2_000_000, DynamoDbServer::expecting, writers()),
+        new Race(
+            "DynamoDB",
+            Race.Direction.WRITE,
+            2_000_000,
+            DynamoDbServer::expecting,
+            Stream.concat(writers().stream(), WriteModes.all().stream()).toList()),
+        new Race(
+            "DynamoDB",
+            Race.Direction.COPY,
+            1_000_000,
+            DynamoDbServer::copying,
+            WriteModes.copies()),
         new Race(
             "DynamoDB",
             Race.Direction.READ,

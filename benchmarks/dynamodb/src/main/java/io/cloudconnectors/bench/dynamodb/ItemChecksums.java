@@ -12,6 +12,9 @@ import java.util.List;
 final class ItemChecksums {
   private static final int ITEM = "Item".hashCode();
   private static final int ID = "id".hashCode();
+  private static final int STRING = "S".hashCode();
+  private static final int STRING_SET = "SS".hashCode();
+  private static final int LIST = "L".hashCode();
   private static final int NUMBER = "N".hashCode();
 
   /** One put, by the number in its id. */
@@ -43,7 +46,7 @@ final class ItemChecksums {
     return switch (nextToken()) {
       case '"' -> text();
       case '{' -> object();
-      case '[' -> array();
+      case '[' -> array(false);
       default -> literal();
     };
   }
@@ -60,7 +63,8 @@ final class ItemChecksums {
     at++;
     while (nextToken() != '}') {
       int name = text();
-      long value = name == NUMBER ? number() : value();
+      long value = name == NUMBER ? number() : name == STRING_SET ? stringsAsList() : value();
+      name = name == STRING_SET ? LIST : name;
       if (name == ID) {
         key = 0;
         for (int i = textStart + 1; i < textEnd; i++) {
@@ -75,11 +79,18 @@ final class ItemChecksums {
     return sum;
   }
 
-  private long array() {
+  /** A set counts as the list of its members. */
+  private long stringsAsList() {
+    nextToken();
+    return array(true);
+  }
+
+  private long array(boolean untagged) {
     long hash = 2;
     at++;
     while (nextToken() != ']') {
-      hash = Receipt.mix(hash + value());
+      hash =
+          Receipt.mix(hash + (untagged ? 1 + Receipt.mix(Receipt.mix(STRING) + text()) : value()));
     }
     at++;
     return hash;
