@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.seatunnel.api.table.factory.Factory;
 
-/** Holds the option tables in docs/ to the options that a factory declares. */
+/** Holds the option tables in docs/ and docs/zh/ to the options that a factory declares. */
 public final class OptionDocs {
   /** A row of a table whose columns begin: Option, Default. */
   private static final Pattern ROW = Pattern.compile("\\| `(\\w+)` +\\|([^|]*)\\|.*");
@@ -21,13 +21,27 @@ public final class OptionDocs {
 
   private OptionDocs() {}
 
-  /** The pages together list each option once, with its default in backticks if it has one. */
+  /**
+   * In each language, the pages together list each option once, with its default in backticks if it
+   * has one.
+   */
   public static void assertDocumented(Factory factory, String... pages) throws IOException {
+    List<String> declared =
+        factory.optionRule().getOptionalOptions().stream()
+            .map(option -> describe(option.key(), option.defaultValue()))
+            .toList();
+    for (String directory : List.of("docs", "docs/zh")) {
+      assertThat(documented(Path.of(System.getProperty("project.root"), directory), pages))
+          .as("the option tables of %s in %s", List.of(pages), directory)
+          .containsExactlyInAnyOrderElementsOf(declared);
+    }
+  }
+
+  private static List<String> documented(Path directory, String... pages) throws IOException {
     List<String> documented = new ArrayList<>();
     for (String page : pages) {
       boolean inTable = false;
-      for (String line :
-          Files.readAllLines(Path.of(System.getProperty("project.root"), "docs", page))) {
+      for (String line : Files.readAllLines(directory.resolve(page))) {
         inTable = HEADER.matcher(line).matches() || (inTable && line.startsWith("|"));
         Matcher row = ROW.matcher(line);
         if (inTable && row.matches()) {
@@ -38,11 +52,7 @@ public final class OptionDocs {
         }
       }
     }
-    assertThat(documented)
-        .containsExactlyInAnyOrderElementsOf(
-            factory.optionRule().getOptionalOptions().stream()
-                .map(option -> describe(option.key(), option.defaultValue()))
-                .toList());
+    return documented;
   }
 
   private static String describe(String key, Object defaultValue) {
