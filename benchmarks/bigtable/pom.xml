@@ -11,6 +11,10 @@
   <artifactId>benchmarks-bigtable</artifactId>
   <name>Benchmarks: Google Bigtable</name>
 
+  <properties>
+    <beam.version>2.73.0</beam.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.cloudconnectors</groupId>
@@ -25,6 +29,23 @@
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-bigtable</artifactId>
       <version>2.83.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-sdks-java-io-google-cloud-platform</artifactId>
+      <version>${beam.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.beam</groupId>
+      <artifactId>beam-runners-direct-java</artifactId>
+      <version>${beam.version}</version>
+    </dependency>
+    <dependency>
+      <!-- Beam's classes carry these, and the compiler warns where it cannot find them. -->
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.9.8</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -15,16 +15,19 @@ public final class BatcherWrite {
 
   private BatcherWrite() {}
 
+  /** The Batcher does not count mutations, of which a request takes 100,000. */
+  static long batchRows(Cells cells) {
+    return Math.min(BATCH_ROWS, 100_000 / cells.count());
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // Closing the Batcher throws if any entry failed.
   public static void main(String[] args) throws IOException, InterruptedException {
     Trial trial = Trial.of(args);
     Cells cells = new Cells(trial.rows());
     BigtableDataSettings.Builder settings = GoogleClient.settings(trial);
     BigtableBatchingCallSettings.Builder bulk = settings.stubSettings().bulkMutateRowsSettings();
-    // The Batcher does not count mutations, of which a request takes 100,000.
-    long rows = Math.min(BATCH_ROWS, 100_000 / cells.count());
     bulk.setBatchingSettings(
-        bulk.getBatchingSettings().toBuilder().setElementCountThreshold(rows).build());
+        bulk.getBatchingSettings().toBuilder().setElementCountThreshold(batchRows(cells)).build());
     try (BigtableDataClient client = BigtableDataClient.create(settings.build())) {
       Batcher<RowMutationEntry, Void> batcher = client.newBulkMutationBatcher(GoogleClient.TABLE);
       for (long number = 0; number < trial.rows().count(); number++) {

@@ -1,15 +1,18 @@
 package io.cloudconnectors.bench.bigtable;
 
 import com.google.bigtable.admin.v2.ColumnFamily;
+import com.google.bigtable.admin.v2.GetTableRequest;
 import com.google.bigtable.admin.v2.Table;
 import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.RowFilter;
 import com.google.bigtable.v2.RowRange;
+import com.google.bigtable.v2.SampleRowKeysRequest;
 import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.cloudconnectors.bench.Calls;
 import io.cloudconnectors.bench.Server;
 import io.cloudconnectors.bench.Verdict;
+import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import io.grpc.HandlerRegistry;
@@ -28,14 +31,23 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One table with one family, and the calls GetTable, MutateRows, SampleRowKeys and ReadRows. */
+/** Tables with one family, and the calls GetTable, MutateRows, SampleRowKeys and ReadRows. */
 final class BigtableServer extends HandlerRegistry implements Server {
   static final String TABLE = "bench";
+
+  /** The same rows with numbers as text. */
+  static final String TEXT = "text";
+
+  /** Written, the same rows cell by cell; read, as many cells as the others have rows. */
+  static final String CELLS = "cells";
+
   private static final byte[] DESCRIPTION =
       Table.newBuilder()
           .putColumnFamilies(Cells.FAMILY, ColumnFamily.getDefaultInstance())
@@ -43,14 +55,22 @@ final class BigtableServer extends HandlerRegistry implements Server {
           .toByteArray();
 
   private final Calls calls;
-  private final Mutations mutations;
-  private final Pages pages;
+  private final Rows expected;
+  private final Rows held;
+
+  // By table. Each is made when a job first asks about it, which is before the clock starts.
+  private final Map<String, Mutations> mutations = new ConcurrentHashMap<>();
+  private final Map<String, Pages> pages = new ConcurrentHashMap<>();
+
+  private volatile String written = TABLE;
   private final io.grpc.Server listener;
 
   private BigtableServer(Rows expected, Rows held, Calls calls) throws IOException {
     this.calls = calls;
-    mutations = new Mutations(expected);
-    pages = new Pages(held);
+    this.expected = expected;
+    this.held = held;
+    mutations(TABLE);
+    pages(TABLE);
     listener =
         NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
             .maxInboundMessageSize(256 << 20)
@@ -66,6 +86,35 @@ final class BigtableServer extends HandlerRegistry implements Server {
 
   static Server holding(Rows rows, Calls calls) throws IOException {
     return new BigtableServer(new Rows(Shape.LEDGER, 0), rows, calls);
+  }
+
+  static Server copying(Rows rows, Calls calls) throws IOException {
+    return new BigtableServer(rows, rows, calls);
+  }
+
+  private Mutations mutations(String table) {
+    return mutations.computeIfAbsent(
+        table, name -> new Mutations(expected, cells(expected, name), name.equals(CELLS)));
+  }
+
+  private Pages pages(String table) {
+    return pages.computeIfAbsent(
+        table,
+        name -> {
+          Cells cells = cells(held, name);
+          return name.equals(CELLS)
+              ? CellTable.pages(held, cells)
+              : new Pages(cells, held.count(), held::row);
+        });
+  }
+
+  private static Cells cells(Rows rows, String table) {
+    return new Cells(rows.shape().rowType(), table.equals(TEXT));
+  }
+
+  /** A view holds its whole table. */
+  private static String tableId(String tableOrView) {
+    return tableOrView.replaceFirst(".*/tables/([^/]*).*", "$1");
   }
 
   @Override
@@ -94,16 +143,32 @@ final class BigtableServer extends HandlerRegistry implements Server {
     return switch (method) {
       case "MutateRows" -> List.of(write(request)).iterator();
       case "ReadRows" -> read(ReadRowsRequest.parseFrom(request));
-      case "SampleRowKeys" ->
-          pages.samples().stream().map(SampleRowKeysResponse::toByteArray).iterator();
-      case "GetTable" -> List.of(DESCRIPTION).iterator();
+      case "SampleRowKeys" -> sample(SampleRowKeysRequest.parseFrom(request));
+      case "GetTable" -> describe(GetTableRequest.parseFrom(request));
       default -> throw Status.UNIMPLEMENTED.withDescription(method).asRuntimeException();
     };
   }
 
+  private Iterator<byte[]> sample(SampleRowKeysRequest request) {
+    return pages(tableId(request.getTableName() + request.getAuthorizedViewName()))
+        .samples()
+        .stream()
+        .map(SampleRowKeysResponse::toByteArray)
+        .iterator();
+  }
+
+  private Iterator<byte[]> describe(GetTableRequest request) {
+    mutations(tableId(request.getName()));
+    return List.of(DESCRIPTION).iterator();
+  }
+
   private byte[] write(byte[] request) {
     long due = calls.begin();
-    byte[] response = mutations.apply(request);
+    // Every client begins a request with the table's name.
+    ProtoReader header = new ProtoReader(request, 0);
+    header.tag();
+    written = tableId(header.text());
+    byte[] response = mutations(written).apply(request);
     calls.end(due);
     return response;
   }
@@ -116,7 +181,11 @@ final class BigtableServer extends HandlerRegistry implements Server {
         request.getRows().getRowRangesList().stream()
             .findFirst()
             .orElse(RowRange.getDefaultInstance());
-    return pages.of(range).stream().map(page -> page.response(labelled)).iterator();
+    return pages(tableId(request.getTableName() + request.getAuthorizedViewName()))
+        .of(range)
+        .stream()
+        .map(page -> page.response(labelled))
+        .iterator();
   }
 
   private static boolean labels(RowFilter filter) {
@@ -150,7 +219,7 @@ final class BigtableServer extends HandlerRegistry implements Server {
 
   @Override
   public Verdict audit() {
-    return mutations.audit();
+    return mutations(written).audit();
   }
 
   @Override

@@ -11,40 +11,52 @@ import io.cloudconnectors.e2e.Job.Block;
 import io.cloudconnectors.e2e.Service;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Writing to and scanning Bigtable. */
+/** Writing to, scanning and copying Bigtable. */
 public final class BigtableSuite implements Suite {
+  /** The direct runner keeps whole bundles in memory. */
+  private static final long BEAM_ROWS = 400_000;
+
   @Override
   public List<Race> races() {
     return List.of(
         new Race("Bigtable", Race.Direction.WRITE, 4_000_000, BigtableServer::expecting, writers()),
-        new Race("Bigtable", Race.Direction.READ, 8_000_000, BigtableServer::holding, readers()));
+        new Race("Bigtable", Race.Direction.READ, 8_000_000, BigtableServer::holding, readers()),
+        new Race(
+            "Bigtable", Race.Direction.COPY, 2_000_000, BigtableServer::copying, Modes.copies()));
   }
 
   private static List<Contender> writers() {
     return List.of(
         Contender.ours(Service.BIGTABLE, trial -> writing(trial, table(trial))),
         Contender.program("Google's Batcher", BatcherWrite.class),
+        Contender.program("Beam's BigtableIO", BeamWrite.class).withMaxRows(BEAM_ROWS),
         Contender.program("One synchronous batch of 100", SynchronousWrite.class)
             .withMaxRows(50_000),
+        Modes.textWriter(),
         Contender.ceiling());
   }
 
   private static List<Contender> readers() {
-    return List.of(
-        Contender.ours(Service.BIGTABLE, trial -> reading(trial, source(trial))),
-        Contender.program("Google's readRows", ReadRowsScan.class),
-        Contender.program("Google's RowAdapter", RowAdapterScan.class));
+    return Stream.concat(
+            Stream.of(
+                Contender.ours(Service.BIGTABLE, trial -> reading(trial, source(trial))),
+                Contender.program("Google's readRows", ReadRowsScan.class),
+                Contender.program("Google's RowAdapter", RowAdapterScan.class),
+                Contender.program("Beam's BigtableIO", BeamScan.class).withMaxRows(BEAM_ROWS)),
+            Modes.readers().stream())
+        .toList();
   }
 
-  private static Block source(Trial trial) {
+  static Block source(Trial trial) {
     return table(trial)
         .withColumns(
             trial.rows().shape().rowType(),
             name -> name.equals("id") ? name : Cells.FAMILY + ":" + name);
   }
 
-  private static Block table(Trial trial) {
+  static Block table(Trial trial) {
     return new Block(
         Service.BIGTABLE.plugin(),
         Map.of(

@@ -11,11 +11,14 @@ import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;
 import io.cloudconnectors.testkit.Rows;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A shape's fields as cells, the way a program written by hand would convert them. */
 final class Cells {
@@ -27,8 +30,15 @@ final class Cells {
   private final Map<ByteString, Integer> indexes = new HashMap<>();
 
   Cells(Rows rows) {
-    List<Field> fields = FieldType.of(rows.shape().rowType()).fields();
-    kinds = fields.stream().map(field -> field.type().kind()).toArray(FieldType.Kind[]::new);
+    this(rows.shape().rowType(), false);
+  }
+
+  Cells(SeaTunnelRowType type, boolean asText) {
+    List<Field> fields = FieldType.of(type).fields();
+    kinds =
+        fields.stream()
+            .map(field -> asText ? FieldType.Kind.STRING : field.type().kind())
+            .toArray(FieldType.Kind[]::new);
     texts = fields.stream().map(field -> TextForm.of(field.type())).toArray(TextForm[]::new);
     qualifiers =
         fields.stream()
@@ -42,6 +52,16 @@ final class Cells {
   /** The number of fields. The first is the key, and has no cell. */
   int count() {
     return kinds.length;
+  }
+
+  /** The fields that have cells, in the order in which Bigtable gives those. */
+  int[] order() {
+    return IntStream.range(1, count())
+        .boxed()
+        .sorted(
+            Comparator.comparing(this::qualifier, ByteString.unsignedLexicographicalComparator()))
+        .mapToInt(field -> field)
+        .toArray();
   }
 
   ByteString qualifier(int field) {

@@ -15,11 +15,14 @@ final class GoogleClient {
   private GoogleClient() {}
 
   static BigtableDataSettings.Builder settings(Trial trial) {
-    BigtableDataSettings.Builder settings =
+    return offline(
         BigtableDataSettings.newBuilderForEmulator("127.0.0.1", trial.port())
             .setProjectId("bench")
-            .setInstanceId("bench")
-            .setMetricsProvider(NoopMetricsProvider.INSTANCE);
+            .setInstanceId("bench"));
+  }
+
+  static BigtableDataSettings.Builder offline(BigtableDataSettings.Builder settings) {
+    settings.setMetricsProvider(NoopMetricsProvider.INSTANCE);
     settings
         .stubSettings()
         .disableInternalMetrics()

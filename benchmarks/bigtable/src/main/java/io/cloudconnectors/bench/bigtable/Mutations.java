@@ -20,6 +20,7 @@ final class Mutations {
 
   private final Store store;
   private final long[] newest;
+  private final long[] sums;
   private final int cellsPerRow;
   private final CRC32C crc = new CRC32C();
 
@@ -29,8 +30,9 @@ final class Mutations {
   private long micros;
   private long checksum;
 
-  Mutations(Rows expected) {
-    Cells codec = new Cells(expected);
+  /** With {@code cellByCell}, a row's cells may come in several entries, but each only once. */
+  Mutations(Rows expected, Cells codec, boolean cellByCell) {
+    sums = new long[cellByCell ? Math.toIntExact(expected.keys()) : 0];
     cellsPerRow = codec.count() - 1;
     newest = new long[Math.toIntExact(expected.keys())];
     store =
@@ -56,7 +58,10 @@ final class Mutations {
       }
       readEntry(in, in.enter());
       mutations += cells;
-      if (micros >= newest[key]) {
+      if (sums.length > 0) {
+        sums[key] += checksum;
+        store.put(key, sums[key]);
+      } else if (micros >= newest[key]) {
         newest[key] = micros;
         store.put(key, checksum);
       }
@@ -74,6 +79,7 @@ final class Mutations {
 
   synchronized Verdict audit() {
     Arrays.fill(newest, 0);
+    Arrays.fill(sums, 0);
     return store.audit();
   }
 
@@ -89,7 +95,7 @@ final class Mutations {
         }
       } else if (in.tag() >> 3 == Mutation.SET_CELL_FIELD_NUMBER) {
         if (cells++ % cellsPerRow == 0) {
-          checksum = 1;
+          checksum = 0;
         }
         readCell(in, in.enter());
       }

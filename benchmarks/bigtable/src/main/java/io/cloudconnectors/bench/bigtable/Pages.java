@@ -11,11 +11,11 @@ import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.testkit.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import lombok.Value;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -24,7 +24,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 final class Pages {
   private static final int PAGE_BYTES = 256 << 10;
   private static final int TABLETS = 32;
-  private static final long MICROS = 1_700_000_000_000_000L;
+  static final long MICROS = 1_700_000_000_000_000L;
 
   /** What a filter adds to each row that asks for its first cell again, bare and labelled. */
   private static final byte[] LABELLED =
@@ -36,11 +36,30 @@ final class Pages {
   /** By their first keys. */
   private final NavigableMap<String, Page> pages = new TreeMap<>();
 
-  /** Whole rows, and the index after each one's first chunk. */
+  private final long count;
+
+  /** Whole rows, with the indexes after each one's first chunk and after its last. */
   @Value
   static class Page {
+    long firstRow;
     ByteBuffer bytes;
     int[] afterFirstCells;
+    int[] ends;
+
+    /** Its rows whose numbers are from the one on and before the other. */
+    Page between(long fromRow, long toRow) {
+      int from = (int) Math.max(0, fromRow - firstRow);
+      int to = (int) Math.min(ends.length, toRow - firstRow);
+      if (from == 0 && to == ends.length) {
+        return this;
+      }
+      int start = from == 0 ? 0 : ends[from - 1];
+      return new Page(
+          firstRow + from,
+          bytes.slice(start, ends[to - 1] - start),
+          Arrays.stream(afterFirstCells, from, to).map(at -> at - start).toArray(),
+          Arrays.stream(ends, from, to).map(at -> at - start).toArray());
+    }
 
     byte[] response(boolean labelled) {
       int[] gaps = labelled ? afterFirstCells : new int[0];
@@ -54,34 +73,31 @@ final class Pages {
     }
   }
 
-  Pages(Rows rows) {
-    Cells cells = new Cells(rows);
-    int[] order =
-        IntStream.range(1, cells.count())
-            .boxed()
-            .sorted(
-                Comparator.comparing(
-                    cells::qualifier, ByteString.unsignedLexicographicalComparator()))
-            .mapToInt(field -> field)
-            .toArray();
+  /** A table of so many rows. */
+  Pages(Cells cells, long count, LongFunction<SeaTunnelRow> rows) {
+    this.count = count;
+    int[] order = cells.order();
     ProtoWriter page = new ProtoWriter(2 * PAGE_BYTES);
-    for (long number = 0; number < rows.count(); page.clear()) {
-      String firstKey = Rows.id(number);
+    for (long number = 0; number < count; page.clear()) {
+      long firstRow = number;
+      IntStream.Builder ends = IntStream.builder();
       IntStream.Builder gaps = IntStream.builder();
-      while (number < rows.count() && page.size() < PAGE_BYTES) {
-        SeaTunnelRow row = rows.row(number++);
-        for (int i = 0; i < order.length; i++) {
+      while (number < count && page.size() < PAGE_BYTES) {
+        SeaTunnelRow row = rows.apply(number++);
+        int[] present = IntStream.of(order).filter(field -> row.getField(field) != null).toArray();
+        for (int i = 0; i < present.length; i++) {
           page.bytes(
-              ReadRowsResponse.CHUNKS_FIELD_NUMBER, chunk(cells, row, order, i).toByteArray());
+              ReadRowsResponse.CHUNKS_FIELD_NUMBER, chunk(cells, row, present, i).toByteArray());
           if (i == 0) {
             gaps.add(page.size());
           }
         }
+        ends.add(page.size());
       }
+      ByteBuffer bytes = ByteBuffer.allocateDirect(page.size()).put(page.copy());
       pages.put(
-          firstKey,
-          new Page(
-              ByteBuffer.allocateDirect(page.size()).put(page.copy()), gaps.build().toArray()));
+          Rows.id(firstRow),
+          new Page(firstRow, bytes, gaps.build().toArray(), ends.build().toArray()));
     }
   }
 
@@ -114,13 +130,32 @@ final class Pages {
     return samples;
   }
 
-  /**
-   * The pages of a range between sampled keys. Google's client cuts after a sampled key and ours
-   * before it; either way the parts make up the table.
-   */
-  Collection<Page> of(RowRange range) {
-    String start = range.getStartKeyClosed().concat(range.getStartKeyOpen()).toStringUtf8();
-    String end = range.getEndKeyOpen().concat(range.getEndKeyClosed()).toStringUtf8();
-    return (end.isEmpty() ? pages.tailMap(start) : pages.subMap(start, end)).values();
+  /** The pages of a range, cut to its rows. */
+  List<Page> of(RowRange range) {
+    ByteString start = range.getStartKeyClosed().concat(range.getStartKeyOpen());
+    ByteString end = range.getEndKeyOpen().concat(range.getEndKeyClosed());
+    long from = rowsBefore(start, range.hasStartKeyOpen());
+    long to = end.isEmpty() ? count : rowsBefore(end, range.hasEndKeyClosed());
+    if (from >= to) {
+      return List.of();
+    }
+    return pages.subMap(pages.floorKey(Rows.id(from)), Rows.id(to)).values().stream()
+        .map(page -> page.between(from, to))
+        .toList();
+  }
+
+  private long rowsBefore(ByteString key, boolean andAt) {
+    long low = 0;
+    for (long high = count; low < high; ) {
+      long middle = (low + high) / 2;
+      ByteString id = ByteString.copyFromUtf8(Rows.id(middle));
+      int order = ByteString.unsignedLexicographicalComparator().compare(id, key);
+      if (order < 0 || (order == 0 && andAt)) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 }
