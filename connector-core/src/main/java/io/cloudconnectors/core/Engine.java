@@ -1,5 +1,6 @@
 package io.cloudconnectors.core;
 
+import java.util.Arrays;
 import java.util.OptionalInt;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.table.type.ArrayType;
@@ -31,6 +32,22 @@ public enum Engine {
   /** Whether a writer's index shows that the sink has more tasks. Spark numbers all attempts. */
   public static boolean exceeds(SinkWriter.Context context, int tasks) {
     return context.getIndexOfSubtask() >= tasks && current() != SPARK;
+  }
+
+  /**
+   * Whether Zeta is winding up a task that has failed or been cancelled. It swallows the interrupt
+   * and tells the sink nothing, so only the task's stack shows it.
+   */
+  public static boolean hasGivenUp(StackTraceElement... task) {
+    return calls(task, "MultiTableSinkWriter", "abortPrepare")
+        || (calls(task, "SeaTunnelTask", "close") && !calls(task, "SeaTunnelTask", "stateProcess"));
+  }
+
+  private static boolean calls(StackTraceElement[] stack, String type, String method) {
+    return Arrays.stream(stack)
+        .anyMatch(
+            frame ->
+                frame.getMethodName().equals(method) && frame.getClassName().endsWith("." + type));
   }
 
   /** The method's return type changed after 2.3.4, so no compiled call links on all versions. */

@@ -145,7 +145,9 @@ final class PipelineWriter
 
   /** The same writer can deliver a row of this checkpoint after {@link #prepareCommit}. */
   @Override
-  public List<Void> snapshotState(long checkpointId) {
+  public synchronized List<Void> snapshotState(long checkpointId) {
+    // The only call that is sure to come on the task's own thread.
+    pipeline.watch(Thread.currentThread());
     prepareCommit();
     return Collections.emptyList();
   }

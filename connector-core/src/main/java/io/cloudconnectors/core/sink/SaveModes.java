@@ -84,7 +84,7 @@ final class SaveModes implements SaveModeHandler {
         && admin().hasRows()) {
       throw ConnectorException.invalidJob(
           table.name()
-              + " has rows, and data_save_mode is ERROR_WHEN_DATA_EXISTS; empty it, or set APPEND_DATA");
+              + " has rows, and data_save_mode is ERROR_WHEN_DATA_EXISTS; to add to them, or to resume a job on Flink, set APPEND_DATA");
     }
   }
 

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Daemons;
+import io.cloudconnectors.core.Engine;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,6 +30,9 @@ final class WritePipeline {
   /** The longest that any thread sleeps, and so how late a missed deadline may be noticed. */
   private static final long TICK = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /** Well within the three seconds after which Zeta starts a failed job again. */
+  private static final long TASK_CHECK = TimeUnit.SECONDS.toNanos(1);
+
   private final SinkSettings settings;
   private final LongSupplier clock;
   @Getter private final WriteReport report;
@@ -52,6 +56,7 @@ final class WritePipeline {
   private boolean keepingTime;
   private long alarmAt = Long.MIN_VALUE;
   private volatile @Nullable ConnectorException failure;
+  private volatile @Nullable Thread task;
 
   /** The clock gives nanoseconds. */
   WritePipeline(SinkSettings settings, WriteReport report, LongSupplier clock) {
@@ -246,14 +251,36 @@ final class WritePipeline {
   /** Sends what has become due, and notices requests that never come back. */
   private void keepTime() {
     try {
+      long checkedAt = 0;
       while (failure == null) {
-        report.tick(clock.getAsLong(), this::obstacle);
+        long now = clock.getAsLong();
+        report.tick(now, this::obstacle);
+        if (now - checkedAt >= TASK_CHECK) {
+          checkedAt = now;
+          checkTask();
+        }
         dispatchAndSleep();
       }
     } catch (InterruptedException closed) {
       Thread.currentThread().interrupt();
     } catch (Throwable e) {
       fail(ConnectorException.from("write", e));
+    }
+  }
+
+  /** The engine's thread that runs this sink's task. */
+  void watch(Thread thread) {
+    task = thread;
+  }
+
+  /**
+   * Zeta restarts a job while the old attempt's sinks are still closing. Whatever they went on
+   * sending could land on top of the new attempt's newer values.
+   */
+  private void checkTask() {
+    Thread thread = task;
+    if (thread != null && Engine.hasGivenUp(thread.getStackTrace())) {
+      throw ConnectorException.failedCall("The engine gave this task up", null);
     }
   }
 

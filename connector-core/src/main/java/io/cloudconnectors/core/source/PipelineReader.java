@@ -153,7 +153,10 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private void startOrphans() {
     children.removeIf(
         split -> {
-          boolean free = split.parentIds().stream().noneMatch(unfinished::containsKey);
+          // Flink delivers an assignment split by split, so a parent may be still to come.
+          boolean free =
+              (!bounded || noMoreSplits || split.parents().isEmpty())
+                  && split.parentIds().stream().noneMatch(unfinished::containsKey);
           if (free) {
             fetcher.start(split);
           }
@@ -164,6 +167,7 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   @Override
   public synchronized void handleNoMoreSplits() {
     noMoreSplits = true;
+    startOrphans();
   }
 
   private synchronized boolean isDone() {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -217,7 +218,10 @@ public final class SourceRun implements AutoCloseable {
       assertThat(Thread.holdsLock(this))
           .as("splits are assigned under the context's monitor")
           .isTrue();
-      readers.get(reader).addSplits(splits);
+      // One by one, as Flink does, and children first, as a service may list them.
+      splits.stream()
+          .sorted(Comparator.comparing(split -> split.parents().isEmpty()))
+          .forEach(split -> readers.get(reader).addSplits(List.of(split)));
     }
 
     @Override
