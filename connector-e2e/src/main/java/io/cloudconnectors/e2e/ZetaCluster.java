@@ -3,9 +3,18 @@ package io.cloudconnectors.e2e;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Zeta with its roles apart, so that a worker holds tasks and none of the cluster's state. */
 public final class ZetaCluster extends Cluster {
+  /**
+   * Zeta 2.3.8 can blame a dead worker's loss on a task that it has already reset. It then never
+   * deploys that task, and the job hangs whatever its connectors do.
+   */
+  public static final class LostTask extends IllegalStateException {
+    private static final long serialVersionUID = 1L;
+  }
+
   private final Zeta zeta;
 
   ZetaCluster(Home home, Map<String, String> environment) throws IOException {
@@ -22,6 +31,26 @@ public final class ZetaCluster extends Cluster {
   @Override
   Running startWorker() throws IOException {
     return launch("worker", folder -> zeta.server("worker", Jvm.freePort()));
+  }
+
+  @Override
+  public void replaceWorker() throws IOException, InterruptedException {
+    super.replaceWorker();
+    for (int second = 0; hasLostTask(); second++) {
+      if (second == 30) {
+        throw new LostTask();
+      }
+      Thread.sleep(1000);
+    }
+  }
+
+  /** The loss is harmless if the pipeline is restored once more. */
+  private boolean hasLostTask() throws IOException {
+    String log = master().log();
+    return Pattern.compile(" - (Job .*?\\]), task: .* turned from state CREATED to FAILED")
+        .matcher(log)
+        .results()
+        .anyMatch(line -> log.indexOf(", pipeline " + line.group(1), line.end()) < 0);
   }
 
   @Override

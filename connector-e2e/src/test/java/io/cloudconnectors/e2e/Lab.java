@@ -90,6 +90,20 @@ final class Lab implements AfterEachCallback {
     return job.env("job.retry.times", 100).env("job.retry.interval.seconds", 2);
   }
 
+  /** Runs a test again if, and only if, Zeta's own failover has hung. */
+  static void despiteLostTasks(ThrowingRunnable test) throws Throwable {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        test.run();
+        return;
+      } catch (ZetaCluster.LostTask lost) {
+        if (attempt == 3) {
+          throw lost;
+        }
+      }
+    }
+  }
+
   /** Waits for a check to pass, but not for a job that has ended. */
   static void eventually(Running client, ThrowingRunnable check) {
     await()

@@ -27,7 +27,7 @@ import org.apache.seatunnel.api.table.type.RowKind;
 final class Workload {
   private static final int VERSIONS = 4;
 
-  private final Rows changes;
+  private final int keys;
   private final List<LedgerRow> stored;
   private final boolean rowKinds;
   private final Map<Service, String> targets = new EnumMap<>(Service.class);
@@ -37,7 +37,7 @@ final class Workload {
   private final String folded = Lab.newLedger(Service.BIGTABLE, "folded", List.of());
 
   Workload(Engine engine, int rows) throws IOException {
-    changes = new Rows(Shape.LEDGER, rows / 2, rows / 2 / VERSIONS);
+    keys = rows / 2 / VERSIONS;
     stored = Ledgers.of(rows);
     // Spark carries no row kinds, and Flink none between named tables.
     rowKinds = engine.isZeta();
@@ -47,9 +47,9 @@ final class Workload {
       recordings.put(service, new Recording(Project.scratch("read")));
     }
     StandIn dataHub = Lab.SERVICES.get(Service.DATAHUB);
-    int keys = (int) changes.keys();
     for (int version = 0; version < VERSIONS; version++) {
-      dataHub.load(resharded, Ledgers.of(changes).subList(version * keys, (version + 1) * keys));
+      dataHub.load(
+          resharded, Ledgers.of(versions(VERSIONS)).subList(version * keys, (version + 1) * keys));
       dataHub.reshard(resharded, version);
     }
   }
@@ -66,7 +66,7 @@ final class Workload {
       String plugin = service.plugin().toLowerCase(Locale.ROOT);
       Block sink = new Block(plugin, Lab.sink(service, targets.get(service)).options());
       job.flow(
-          Block.generator(changes).with("changelog", deletes(service)),
+          Block.generator(changes(service)).with("changelog", deletes(service)),
           service.has(Trait.KEYED) ? tableSink.apply(sink) : sink);
       job.flow(Lab.source(service, origins.get(service)), Block.recorder(recordings.get(service)));
     }
@@ -75,6 +75,15 @@ final class Workload {
 
   private boolean deletes(Service service) {
     return rowKinds && service.has(Trait.KEYED);
+  }
+
+  /** About as many rows as a source has, given that a changelog's update is two. */
+  private Rows changes(Service service) {
+    return versions(deletes(service) ? VERSIONS + 1 : 2 * VERSIONS);
+  }
+
+  private Rows versions(int count) {
+    return new Rows(Shape.LEDGER, (long) keys * count, keys);
   }
 
   /** Waits until every source and sink has moved rows. */
@@ -95,15 +104,16 @@ final class Workload {
       assertThat(recordings.get(service).rows().size()).as("%s", service).isLessThan(stored.size());
       assertThat(
               Lab.SERVICES.get(service).ledger(targets.get(service)).stream()
-                  .filter(row -> row.version() == VERSIONS - 1)
+                  .filter(row -> row.version() == changes(service).count() / keys - 1)
                   .count())
           .as("%s", service)
-          .isLessThan(changes.keys() * 4 / 5);
+          .isLessThan(keys * 4 / 5);
     }
   }
 
   void assertWritten() {
     for (Service service : Service.values()) {
+      Rows changes = changes(service);
       Set<String> deleted =
           LongStream.range(0, changes.count())
               .filter(number -> deletes(service) && changes.kind(number) == RowKind.DELETE)
@@ -114,7 +124,7 @@ final class Workload {
           targets.get(service),
           Ledgers.of(changes).stream().filter(row -> !deleted.contains(row.id())).toList());
     }
-    Ledgers.assertHolds(Service.BIGTABLE, folded, Ledgers.of(changes));
+    Ledgers.assertHolds(Service.BIGTABLE, folded, Ledgers.of(versions(VERSIONS)));
   }
 
   void assertReadOnce() throws IOException {

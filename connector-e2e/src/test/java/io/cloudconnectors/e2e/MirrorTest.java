@@ -1,0 +1,148 @@
+package io.cloudconnectors.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.StandIn;
+import io.cloudconnectors.e2e.Cluster.Submitted;
+import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.testkit.Rows;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** A live DynamoDB table is mirrored while its shards split and workers are killed. */
+@Tag("all-engines")
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+@ExtendWith(Lab.class)
+class MirrorTest {
+  private static final Path EXAMPLE =
+      Project.EXAMPLES.resolve("streaming/dynamodb-to-bigtable.conf");
+  private static final String TABLE = "accounts";
+  private static final int KEYS = 2000;
+
+  @Test
+  void aTableItsBigtableMirrorAndItsCopyThroughDataHubEndEqualOnZeta() throws Throwable {
+    Lab.despiteLostTasks(MirrorTest::mirrorOnZeta);
+  }
+
+  private static void mirrorOnZeta() throws Exception {
+    Home home = Lab.home(Engine.ZETA_2_3_8);
+    // The example names its tables, so each test has services of its own.
+    try (LocalServices services = new LocalServices();
+        Cluster cluster = Cluster.start(home, services.environment(), 2);
+        Churn churn = new Churn(services)) {
+      StandIn dynamoDb = services.get(Service.DYNAMODB);
+      StandIn dataHub = services.get(Service.DATAHUB);
+      Job relay =
+          new Job()
+              .env("job.mode", "STREAMING")
+              .env("parallelism", 3)
+              .env("checkpoint.interval", 2000)
+              .flow(
+                  new Block(dynamoDb.plugin(), dynamoDb.sourceOptions(TABLE))
+                      .with("read_mode", "snapshot_and_stream"),
+                  new Block(dataHub.plugin(), dataHub.sinkOptions(TABLE)))
+              .flow(
+                  new Block(dataHub.plugin(), dataHub.sourceOptions(TABLE)),
+                  new Block(dynamoDb.plugin(), dynamoDb.sinkOptions("copy")));
+      List<Submitted> jobs = List.of(cluster.submit(EXAMPLE), cluster.submit(home.save(relay)));
+
+      killInMidStream(cluster, jobs, churn, 1);
+
+      awaitEqual(jobs.get(0), dynamoDb, services.get(Service.BIGTABLE), TABLE);
+      awaitEqual(jobs.get(1), dynamoDb, dynamoDb, "copy");
+    }
+  }
+
+  @Test
+  void aTableAndItsBigtableMirrorEndEqualOnFlink() throws Exception {
+    try (LocalServices services = new LocalServices();
+        Cluster cluster = Cluster.start(Lab.home(Engine.FLINK_1_18), services.environment(), 2);
+        Churn churn = new Churn(services)) {
+      Submitted job = cluster.submit(EXAMPLE);
+
+      // Both in turn, since Flink may put all tasks on one.
+      killInMidStream(cluster, List.of(job), churn, 2);
+
+      awaitEqual(job, services.get(Service.DYNAMODB), services.get(Service.BIGTABLE), TABLE);
+    }
+  }
+
+  private static void killInMidStream(Cluster cluster, List<Submitted> jobs, Churn churn, int kills)
+      throws Exception {
+    for (int round = 0; round < kills + 2; round++) {
+      churn.reshard(round);
+      for (Submitted job : jobs) {
+        cluster.awaitCheckpoint(job);
+      }
+      if (round > 0 && round <= kills) {
+        cluster.worker().close();
+        cluster.replaceWorker();
+      }
+    }
+    churn.close();
+  }
+
+  private static void awaitEqual(Submitted job, StandIn origin, StandIn mirror, String table) {
+    List<LedgerRow> rows = origin.ledger(TABLE);
+    assertThat(rows).hasSizeBetween(1, KEYS - 1).anyMatch(row -> row.version() > 0);
+    Lab.eventually(
+        job.client(),
+        () -> Ledgers.assertEqual(table, Ledgers.byKey(mirror.ledger(table)), Ledgers.byKey(rows)));
+  }
+
+  /** Fills the table, and then puts and deletes at random until it is closed. */
+  private static final class Churn implements AutoCloseable {
+    private final StandIn dynamoDb;
+    private final StandIn dataHub;
+    private final CompletableFuture<Void> writer;
+    private volatile boolean closed;
+
+    Churn(LocalServices services) {
+      dynamoDb = services.get(Service.DYNAMODB);
+      dataHub = services.get(Service.DATAHUB);
+      dynamoDb.createLedger(TABLE);
+      dynamoDb.load(TABLE, Ledgers.of(KEYS));
+      dynamoDb.enableStream(TABLE);
+      dataHub.createLedger(TABLE);
+      for (Service service : Service.values()) {
+        services.get(service).inject(Faults.rough(21));
+      }
+      writer = CompletableFuture.runAsync(this::write);
+    }
+
+    private void write() {
+      Random random = new Random(22);
+      for (int round = 1; !closed; round++) {
+        long version = round;
+        // Half of the keys never change, so only the snapshot can bring them.
+        List<String> ids =
+            random.ints(0, KEYS / 2).distinct().limit(12).mapToObj(Rows::id).toList();
+        dynamoDb.load(
+            TABLE, ids.stream().skip(3).map(id -> new LedgerRow(id, version, "live")).toList());
+        dynamoDb.delete(TABLE, ids.subList(0, 3));
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      }
+    }
+
+    void reshard(int seed) {
+      dynamoDb.reshard(TABLE, seed);
+      dataHub.reshard(TABLE, seed);
+    }
+
+    @Override
+    public void close() {
+      closed = true;
+      writer.join();
+    }
+  }
+}
