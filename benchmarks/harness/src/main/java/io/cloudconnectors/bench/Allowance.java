@@ -1,13 +1,14 @@
 package io.cloudconnectors.bench;
 
 import java.util.Locale;
+import lombok.Getter;
 
 /**
  * A server's fixed capacity for writes: a bucket that holds one second's rows. A request is taken
  * whole while any is left, and is paid for afterwards. Thread-safe.
  */
 public final class Allowance {
-  private final double rowsPerSecond;
+  @Getter private final double rowsPerSecond;
   private double left;
   private long leftAt;
   private long requests;
@@ -44,8 +45,9 @@ public final class Allowance {
             100 * rows / (rowsPerSecond * (1 + seconds)),
             100.0 * throttled / Math.max(1, requests),
             requests);
+    boolean limited = requests > 0 && Double.isFinite(rowsPerSecond);
     requests = 0;
     throttled = 0;
-    return Double.isInfinite(rowsPerSecond) ? "" : line;
+    return limited ? line : "";
   }
 }

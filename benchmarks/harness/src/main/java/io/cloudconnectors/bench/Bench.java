@@ -44,7 +44,10 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--modes", description = "Also run our connector's other modes.")
   private boolean modes;
 
-  @Option(names = "--capacity", description = "The most rows that the server takes in a second.")
+  @Option(
+      names = "--capacity",
+      description =
+          "The most rows a second that the server takes, or that a reading job passes on.")
   private double capacity = Double.POSITIVE_INFINITY;
 
   @Option(names = "--charts", description = "A folder in which to draw each service's results.")
@@ -120,7 +123,7 @@ public final class Bench implements Callable<Integer> {
                 new Track(race, load.rows(count), new Calls(Duration.ofMillis(latency), capacity)));
           }
           System.err.printf(Locale.ROOT, "  run %d of %d: %s%n", run, runs, contender.name());
-          report.add(contender, tracks.get(count).time(contender, flags(contender)));
+          time(contender, tracks.get(count), report);
         }
       }
     } finally {
@@ -131,6 +134,20 @@ public final class Bench implements Callable<Integer> {
     System.out.print("\n" + report.table());
     chart.add(title, report.rowsPerSecond());
     return report.oursIsExact();
+  }
+
+  /** A peer that cannot carry the rows is said to have failed, and the race goes on. */
+  private void time(Contender contender, Track track, Report report)
+      throws IOException, InterruptedException {
+    try {
+      report.add(contender, track.time(contender, flags(contender)));
+    } catch (IllegalStateException e) {
+      if (contender.role() != Contender.Role.PEER) {
+        throw e;
+      }
+      System.out.println(contender.name() + " failed. " + e.getMessage());
+      track.forgetTrial();
+    }
   }
 
   private boolean chosen(Contender contender) {

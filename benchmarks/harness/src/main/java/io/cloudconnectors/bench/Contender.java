@@ -109,7 +109,10 @@ public record Contender(
 
   /** The job that reads a trial's rows from a source, and leaves their receipt. */
   public static Job reading(Trial trial, Block source) throws IOException {
-    return new Job().flow(source, counter(trial));
+    Job job = new Job().flow(source, counter(trial));
+    return Double.isFinite(trial.capacity())
+        ? job.env("read_limit.rows_per_second", (long) trial.capacity())
+        : job;
   }
 
   private static Block counter(Trial trial) throws IOException {

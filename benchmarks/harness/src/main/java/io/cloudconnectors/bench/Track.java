@@ -45,7 +45,8 @@ final class Track implements Closeable {
   }
 
   Result time(Contender contender, List<String> flags) throws IOException, InterruptedException {
-    Trial trial = new Trial(rows, server.port(), Project.scratch("trial"));
+    Trial trial =
+        new Trial(rows, server.port(), Project.scratch("trial"), calls.allowance().rowsPerSecond());
     Path gcLog = trial.folder().resolve("gc.txt");
     CpuTimeline clientCpu = new CpuTimeline();
     CpuTimeline serverCpu = new CpuTimeline();
@@ -86,6 +87,13 @@ final class Track implements Closeable {
         peakHeapMegabytes(gcLog),
         outcome.took().toMillis() / 1e3,
         verdict);
+  }
+
+  void forgetTrial() {
+    calls.takeFirstMillis();
+    calls.takeLastMillis();
+    server.audit();
+    server.endTrial();
   }
 
   private static Verdict judge(Receipt receipt, Receipt expected) {

@@ -7,12 +7,16 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** One run of one contender: its rows, the server's port on loopback, and a folder of its own. */
-public record Trial(Rows rows, int port, Path folder) {
+/**
+ * One run of one contender: its rows, the server's port on loopback, and a folder of its own.
+ *
+ * @param capacity the most rows that a reading job's downstream takes in a second
+ */
+public record Trial(Rows rows, int port, Path folder, double capacity) {
   /** The trial that a peer's {@code main} was started for. */
   public static Trial of(String[] args) {
     Rows rows = new Rows(Shape.valueOf(args[0]), Long.parseLong(args[1]), Long.parseLong(args[2]));
-    return new Trial(rows, Integer.parseInt(args[3]), Path.of(args[4]));
+    return new Trial(rows, Integer.parseInt(args[3]), Path.of(args[4]), Double.POSITIVE_INFINITY);
   }
 
   List<String> arguments() {

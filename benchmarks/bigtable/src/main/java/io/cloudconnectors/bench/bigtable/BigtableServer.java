@@ -168,7 +168,11 @@ final class BigtableServer extends HandlerRegistry implements Server {
     ProtoReader header = new ProtoReader(request, 0);
     header.tag();
     written = tableId(header.text());
-    byte[] response = mutations(written).apply(request);
+    if (!calls.allowance().admits()) {
+      calls.end(due);
+      throw Status.RESOURCE_EXHAUSTED.withDescription("At capacity").asRuntimeException();
+    }
+    byte[] response = mutations(written).apply(request, calls.allowance());
     calls.end(due);
     return response;
   }

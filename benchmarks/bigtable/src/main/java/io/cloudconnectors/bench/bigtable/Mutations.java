@@ -4,6 +4,7 @@ import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
 import com.google.bigtable.v2.Mutation;
 import com.google.protobuf.CodedOutputStream;
+import io.cloudconnectors.bench.Allowance;
 import io.cloudconnectors.bench.Store;
 import io.cloudconnectors.bench.Verdict;
 import io.cloudconnectors.core.proto.ProtoReader;
@@ -46,11 +47,12 @@ final class Mutations {
   }
 
   /** Applies a MutateRowsRequest, and gives its response. */
-  synchronized byte[] apply(byte[] request) {
+  synchronized byte[] apply(byte[] request, Allowance allowance) {
     ProtoWriter response = new ProtoWriter(1 << 13);
     ProtoReader in = new ProtoReader(request, 0);
     int mutations = 0;
-    for (int index = 0; in.at() < request.length; ) {
+    int index = 0;
+    while (in.at() < request.length) {
       int tag = in.tag();
       if (tag >> 3 != MutateRowsRequest.ENTRIES_FIELD_NUMBER) {
         in.skip(tag);
@@ -71,6 +73,7 @@ final class Mutations {
       response.number(MutateRowsResponse.Entry.INDEX_FIELD_NUMBER, index++);
       response.begin(MutateRowsResponse.Entry.STATUS_FIELD_NUMBER, 0);
     }
+    allowance.pay(index);
     if (mutations > MAX_MUTATIONS) {
       throw Status.INVALID_ARGUMENT.withDescription("Too many mutations").asRuntimeException();
     }
