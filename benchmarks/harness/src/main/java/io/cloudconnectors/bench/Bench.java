@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine;
 
 /** Runs the races of the suite on its class path. {@code bin/bench} starts it for each service. */
 @Command(
@@ -35,7 +35,10 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--rows", description = "Rows in a run; by default, about ten seconds' worth.")
   private @Nullable Long rows;
 
-  @Option(names = "--runs", description = "Runs of each contender.")
+  @Option(names = "--scale", description = "Multiplies the default number of rows.")
+private double scale = 1;
+
+@Option(names = "--runs", description = "Runs of each contender.")
   private int runs = 3;
 
   @Option(names = "--only", split = ",", description = "Parts of the names of contenders to run.")
@@ -115,7 +118,7 @@ public final class Bench implements Callable<Integer> {
         for (Contender contender : race.contenders().stream().filter(this::chosen).toList()) {
           long count =
               Math.min(
-                  rows == null ? race.rows() / load.weight : rows,
+                  rows == null ? (long) Math.max(1, scale * race.rows() / load.weight) : rows,
                   Math.max(100, contender.maxRows() / load.weight));
           if (!tracks.containsKey(count)) {
             tracks.put(
