@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine;
 
 /** Runs the races of the suite on its class path. {@code bin/bench} starts it for each service. */
 @Command(
@@ -36,9 +36,9 @@ public final class Bench implements Callable<Integer> {
   private @Nullable Long rows;
 
   @Option(names = "--scale", description = "Multiplies the default number of rows.")
-private double scale = 1;
+  private double scale = 1;
 
-@Option(names = "--runs", description = "Runs of each contender.")
+  @Option(names = "--runs", description = "Runs of each contender.")
   private int runs = 3;
 
   @Option(names = "--only", split = ",", description = "Parts of the names of contenders to run.")

@@ -45,7 +45,8 @@ class CellDecoderTest {
   void aRowThatIsCutAndResetAnywhereGivesEachCellOnce(@ForAll Random random) {
     Run run = new Run();
     Position position = Position.fromBytes(null);
-    while (position.rows() == 0) {
+    for (int cuts = 0; position.rows() == 0; cuts++) {
+      assertThat(cuts).as("cuts before the row is whole").isLessThan(500);
       CellDecoder decoder = new CellDecoder(position);
       ChunkReader reader = new ChunkReader(decoder, RowKey.EMPTY);
       List<CellChunk> chunks = Chunker.rechunk(cells(random), random::nextInt);
