@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
@@ -100,9 +101,20 @@ public abstract class Cluster implements AutoCloseable {
 
   /** Waits until a checkpoint that begins after this call is complete, in all of the job. */
   public void awaitCheckpoint(Submitted job) throws IOException, InterruptedException {
+    awaitCheckpoint(job, parts(job), part -> true);
+  }
+
+  /** The same for some of Zeta's pipelines, which are the job's flows, numbered from 1. */
+  public void awaitCheckpoint(Submitted job, List<String> pipelines)
+      throws IOException, InterruptedException {
+    awaitCheckpoint(job, pipelines.size(), pipelines::contains);
+  }
+
+  private void awaitCheckpoint(Submitted job, int parts, Predicate<String> awaited)
+      throws IOException, InterruptedException {
     Map<String, Integer> before = checkpoints(job);
-    int parts = parts(job);
     while (checkpoints(job).entrySet().stream()
+            .filter(part -> awaited.test(part.getKey()))
             .filter(part -> part.getValue() >= before.getOrDefault(part.getKey(), 0) + 2)
             .count()
         < parts) {

@@ -6,8 +6,10 @@ import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.e2e.Cluster.Submitted;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -31,14 +33,22 @@ class FailoverTest {
   private static void killOnZeta() throws Exception {
     Home home = Lab.home(Engine.ZETA_2_3_8);
     Workload workload = new Workload(home.engine(), ROWS);
+    Map<Service, Set<LedgerRow>> checkpointed = new EnumMap<>(Service.class);
     // With one worker, the kill is sure to hit every flow.
     try (Cluster cluster = Cluster.start(home, Map.of(), 1)) {
       Lab.inject(Faults.rough(11));
-      Submitted job = cluster.submit(home.save(Lab.restartable(paced(workload.job(), PACE))));
-      workload.awaitUnderWay(job.client());
-      cluster.awaitCheckpoint(job);
+      Job slow = Lab.restartable(paced(workload.job(), PACE));
+      Submitted job = cluster.submit(home.save(slow));
+      // The services are asked only after the kill: they may be slow to answer, and the job runs.
+      for (Service service : Service.values()) {
+        Lab.eventually(job.client(), () -> assertThat(workload.read(service)).isNotEmpty());
+        checkpointed.put(service, Set.copyOf(workload.read(service)));
+      }
+      // The recorded flows; on a busy machine, the others' barriers can take half of the job.
+      cluster.awaitCheckpoint(job, List.of("2", "4", "6"));
 
       cluster.worker().close();
+      workload.awaitUnderWay(job.client());
       workload.assertUnfinished();
       cluster.replaceWorker();
 
@@ -48,9 +58,10 @@ class FailoverTest {
     workload.assertWritten();
     workload.assertReadAtLeastOnce();
     for (Service service : Service.values()) {
-      assertThat(Ledgers.byKey(workload.read(service)).values())
+      assertThat(workload.read(service))
           .as("%s went on from its checkpoint", service)
-          .anyMatch((List<LedgerRow> copies) -> copies.size() == 1);
+          .filteredOn(checkpointed.get(service)::contains)
+          .doesNotHaveDuplicates();
     }
   }
 
