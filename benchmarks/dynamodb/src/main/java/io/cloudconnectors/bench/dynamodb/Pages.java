@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.cloudconnectors.bench.HttpListener;
 import io.cloudconnectors.testkit.Rows;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A table's items, encoded once and end to end, so that a page of a Scan is a slice of them. */
@@ -13,24 +15,30 @@ final class Pages {
 
   private static final int PAGE_BYTES = 1024 * 1024;
 
-  private final ByteBuffer items;
-  private final int[] offsets;
+  /** One buffer cannot hold a large table. No page spans two. */
+  private final List<ByteBuffer> blocks = new ArrayList<>();
+
+  private final int itemsPerBlock;
+
+  /** Where each item ends in its block. */
+  private final int[] ends;
+
   private final long tableBytes;
 
   Pages(Rows rows) {
     SeaTunnelRowType type = rows.shape().rowType();
     int count = Math.toIntExact(rows.keys());
     // Items differ only in the length of their numbers.
-    long room = count * (new ItemJson(type, rows.row(0)).bytes().length * 21L / 20 + 8);
-    if (room > Integer.MAX_VALUE) {
-      throw new IllegalArgumentException("The server holds at most 2 GB: ask for fewer --rows");
-    }
-    items = ByteBuffer.allocateDirect((int) room);
-    offsets = new int[count + 1];
+    int room = new ItemJson(type, rows.row(0)).bytes().length * 21 / 20 + 8;
+    itemsPerBlock = (1 << 30) / room;
+    ends = new int[count];
     long size = 0;
     for (int i = 0; i < count; i++) {
       ItemJson item = new ItemJson(type, rows.row(i));
-      offsets[i + 1] = items.put(item.bytes()).put((byte) ',').position();
+      if (i % itemsPerBlock == 0) {
+        blocks.add(ByteBuffer.allocateDirect(room * Math.min(itemsPerBlock, count - i)));
+      }
+      ends[i] = blocks.get(i / itemsPerBlock).put(item.bytes()).put((byte) ',').position();
       size += item.size();
     }
     tableBytes = size;
@@ -42,7 +50,7 @@ final class Pages {
 
   /** The body of the reply to a Scan. A segment is a range of keys. */
   ByteBuffer[] scan(JsonNode request) {
-    long count = offsets.length - 1L;
+    long count = ends.length;
     int segment = request.path("Segment").asInt(0);
     int segments = request.path("TotalSegments").asInt(1);
     String after = request.at("/ExclusiveStartKey/id/S").asText();
@@ -53,7 +61,7 @@ final class Pages {
     int end = (int) (count * (segment + 1) / segments);
     long limit =
         Math.min(request.path("Limit").asLong(Long.MAX_VALUE), PAGE_BYTES * count / tableBytes);
-    int to = (int) Math.min(end, from + limit);
+    int to = (int) Math.min(end, from + Math.min(limit, itemsPerBlock - from % itemsPerBlock));
 
     int found = to - from;
     double units = Math.ceil(2.0 * found * tableBytes / count / BYTES_PER_UNIT) / 2;
@@ -66,8 +74,16 @@ final class Pages {
               + "},\"Count\":"
               + found
               + ",\"Items\":["),
-      items.slice(offsets[from], Math.max(0, offsets[to] - offsets[from] - 1)),
+      items(from, to),
       HttpListener.bytes("]" + lastKey + ",\"ScannedCount\":" + found + "}")
     };
+  }
+
+  private ByteBuffer items(int from, int to) {
+    if (from == to) {
+      return ByteBuffer.allocate(0);
+    }
+    int start = from % itemsPerBlock == 0 ? 0 : ends[from - 1];
+    return blocks.get(from / itemsPerBlock).slice(start, ends[to - 1] - start - 1);
   }
 }
