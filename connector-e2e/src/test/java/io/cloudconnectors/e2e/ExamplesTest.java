@@ -3,7 +3,11 @@ package io.cloudconnectors.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.standin.StandIn;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +45,14 @@ class ExamplesTest {
     assertThat(dynamoDb.dump("every_type_filtered")).hasSize(5);
     assertThat(dynamoDb.dump("profiles_exact"))
         .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("profiles"));
+    assertThat(dynamoDb.dump("profiles_merged"))
+        .hasSize(ROWS)
+        .allSatisfy(item -> assertThat(item).containsKeys("c_int", "tags"))
+        .allSatisfy(item -> assertThat(item.get("tags")).contains("SS="));
+    assertThat(dynamoDb.dump("every_type_small")).hasSize(ROWS / 3);
+    assertThat(deadLetters(home))
+        .hasSize(2 * ROWS / 3)
+        .allMatch(letter -> letter.contains("out of range for SMALLINT"));
     StandIn bigtable = Lab.SERVICES.get(Service.BIGTABLE);
     assertThat(bigtable.dump("every_type_exact")).isEqualTo(bigtable.dump("every_type"));
     assertThat(bigtable.dump("every_type_chosen"))
@@ -56,5 +68,15 @@ class ExamplesTest {
                         Map.entry("cf:c_array", "[1,-2]"),
                         Map.entry("cf:c_array", "[]"),
                         Map.entry("cf:", "")));
+  }
+
+  private static List<String> deadLetters(Home home) throws IOException {
+    List<String> letters = new ArrayList<>();
+    for (Path run : Project.list(home.path(), "run-*")) {
+      for (Path file : Project.list(run.resolve("dead-letters"), "*.jsonl")) {
+        letters.addAll(Files.readAllLines(file));
+      }
+    }
+    return letters;
   }
 }

@@ -22,6 +22,7 @@ import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Factory;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
+import org.jspecify.annotations.Nullable;
 
 /** One TUPLE topic whose shards have no limit on their rate. Records travel as LZ4 both ways. */
 final class DataHubServer implements Server {
@@ -41,6 +42,10 @@ final class DataHubServer implements Server {
   private final Rows rows;
   private final Calls calls;
   private final Store store;
+
+  /** Null unless the rows are to be mirrored. */
+  private final @Nullable Trickle trickle;
+
   private final List<ShardLog> logs;
   private final HttpListener listener;
 
@@ -48,6 +53,7 @@ final class DataHubServer implements Server {
     SeaTunnelRowType type = rows.shape().rowType();
     this.rows = rows;
     this.calls = calls;
+    trickle = expected > 0 && held > 0 ? new Trickle(held) : null;
     store =
         new Store(
             expected,
@@ -65,6 +71,10 @@ final class DataHubServer implements Server {
 
   static Server expecting(Rows rows, Calls calls) throws IOException {
     return new DataHubServer(rows, rows.count(), 0, calls);
+  }
+
+  static Server mirroring(Rows rows, Calls calls) throws IOException {
+    return new DataHubServer(rows, rows.count(), rows.count(), calls);
   }
 
   static Server holding(Rows rows, Calls calls) throws IOException {
@@ -138,33 +148,54 @@ final class DataHubServer implements Server {
     byte[] frame = checked(body(request));
     if (!calls.allowance().admits()) {
       calls.end(due);
-      return HttpListener.reply(
-          429,
-          REQUEST_ID + "Content-Type: application/json\r\n",
-          HttpListener.bytes("{\"ErrorCode\":\"LimitExceeded\",\"ErrorMessage\":\"At capacity\"}"));
+      return error(429, "LimitExceeded");
     }
     calls
         .allowance()
         .pay(
             RecordBytes.audit(
-                frame, FRAME_HEADER, frame.length - FRAME_HEADER, rows.keys(), store));
+                frame,
+                FRAME_HEADER,
+                frame.length - FRAME_HEADER,
+                rows.keys(),
+                (number, checksum) -> keep(number, checksum, due)));
     ByteBuffer[] reply =
         toShard ? HttpListener.reply(200, REQUEST_ID) : protobuf(new byte[FRAME_HEADER]);
     calls.end(due);
     return reply;
   }
 
+  private void keep(long number, long checksum, long at) {
+    store.put(number, checksum);
+    if (trickle != null) {
+      trickle.mirrored(number, at);
+    }
+  }
+
+  private static ByteBuffer[] error(int status, String code) {
+    return HttpListener.reply(
+        status,
+        REQUEST_ID + "Content-Type: application/json\r\n",
+        HttpListener.bytes("{\"ErrorCode\":\"" + code + "\",\"ErrorMessage\":\"\"}"));
+  }
+
   private ByteBuffer[] get(HttpListener.Request request, ShardLog log) throws IOException {
     byte[] frame = checked(body(request));
     GetRecordsRequest read =
         GetRecordsRequest.parseFrom(Arrays.copyOfRange(frame, FRAME_HEADER, frame.length));
+    // The only way to end an endless job from here.
+    if (trickle != null && trickle.isOver()) {
+      return error(404, "NoSuchTopic");
+    }
+    int written = trickle == null ? log.size() : trickle.written(logs.indexOf(log));
     // A look at the last record is planning, like asking for a cursor.
     if (read.getLimit() == 1 && Integer.parseInt(read.getCursor()) == log.size() - 1) {
       calls.pause();
-      return protobuf(log.page(FRAME_HEADER, read.getCursor(), 1));
+      return protobuf(log.page(FRAME_HEADER, read.getCursor(), 1, written));
     }
     long due = calls.begin();
-    ByteBuffer[] reply = protobuf(log.page(FRAME_HEADER, read.getCursor(), read.getLimit()));
+    ByteBuffer[] reply =
+        protobuf(log.page(FRAME_HEADER, read.getCursor(), read.getLimit(), written));
     calls.end(due);
     return reply;
   }
@@ -215,6 +246,11 @@ final class DataHubServer implements Server {
         200,
         REQUEST_ID + "Content-Type: application/json\r\n",
         HttpListener.bytes(body.toString()));
+  }
+
+  @Override
+  public String endTrial() {
+    return trickle == null ? "" : trickle.endTrial();
   }
 
   @Override

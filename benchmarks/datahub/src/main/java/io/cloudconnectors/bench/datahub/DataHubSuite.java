@@ -7,6 +7,7 @@ import io.cloudconnectors.bench.Contender;
 import io.cloudconnectors.bench.Race;
 import io.cloudconnectors.bench.Suite;
 import io.cloudconnectors.bench.Trial;
+import io.cloudconnectors.e2e.Job;
 import io.cloudconnectors.e2e.Job.Block;
 import io.cloudconnectors.e2e.Plugin;
 import io.cloudconnectors.e2e.Project;
@@ -26,7 +27,10 @@ public final class DataHubSuite implements Suite {
   public List<Race> races() {
     return List.of(
         new Race("DataHub", Race.Direction.WRITE, 6_000_000, DataHubServer::expecting, writers()),
-        new Race("DataHub", Race.Direction.READ, 8_000_000, DataHubServer::holding, readers()));
+        new Race("DataHub", Race.Direction.READ, 8_000_000, DataHubServer::holding, readers()),
+        // So few that every shard falls idle between two of them, which is the slowest case.
+        new Race(
+            "DataHub", Race.Direction.MIRROR, 400, DataHubServer::mirroring, List.of(mirror())));
   }
 
   /** The rows have a primary key, so ours routes by it and keeps its order. No peer does that. */
@@ -49,6 +53,18 @@ public final class DataHubSuite implements Suite {
             Service.DATAHUB,
             trial -> reading(trial, topic(trial).withSchema(trial.rows().shape().rowType()))),
         Contender.program("SDK by hand", SdkRead.class));
+  }
+
+  private static Contender mirror() {
+    return Contender.ours(
+            Service.DATAHUB,
+            trial ->
+                new Job()
+                    .flow(topic(trial), topic(trial).with("partition_keys", List.of("id")))
+                    .env("job.mode", "STREAMING")
+                    .env("checkpoint.interval", 2000)
+                    .env("job.retry.times", 0))
+        .withEnding("NoSuchTopic");
   }
 
   private static Block topic(Trial trial) {

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import io.cloudconnectors.bench.Store;
 import java.io.IOException;
+import java.util.function.BiConsumer;
 import java.util.zip.CRC32C;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
@@ -34,7 +35,8 @@ final class RecordBytes {
   }
 
   /** Stores each record's checksum in the slot of its row's number, and counts them. */
-  static int audit(byte[] put, int from, int length, long keys, Store store) throws IOException {
+  static int audit(byte[] put, int from, int length, long keys, BiConsumer<Long, Long> store)
+      throws IOException {
     CodedInputStream in = CodedInputStream.newInstance(put, from, length);
     int records = 0;
     while (in.readTag() != 0) {
@@ -51,7 +53,7 @@ final class RecordBytes {
         if (tag == VALUES && put[at + 1] > 0 && put[version + 1] > 0) {
           long key = number(put, at + 5, version);
           long round = number(put, version + 4, version + 2 + put[version + 1]);
-          store.put(round * keys + key, checksum(put, at, size));
+          store.accept(round * keys + key, checksum(put, at, size));
         }
       }
       in.popLimit(outer);

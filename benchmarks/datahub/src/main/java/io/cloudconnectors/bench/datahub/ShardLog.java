@@ -44,10 +44,10 @@ final class ShardLog {
   }
 
   /** The reply to a read, after some bytes that are left free. */
-  byte[] page(int headroom, String cursor, int limit) {
+  byte[] page(int headroom, String cursor, int limit, int written) {
     int from = Integer.parseInt(cursor);
     int to = from;
-    while (to < Math.min(size(), from + limit) && offsets[to] - offsets[from] < PAGE_BYTES) {
+    while (to < Math.min(written, from + limit) && offsets[to] - offsets[from] < PAGE_BYTES) {
       to++;
     }
     byte[] head =
@@ -55,7 +55,7 @@ final class ShardLog {
             .setNextCursor(cursor(to))
             .setRecordCount(to - from)
             .setStartSequence(from)
-            .setLatestSequence(size() - 1L)
+            .setLatestSequence(written - 1L)
             .build()
             .toByteArray();
     int length = offsets[to] - offsets[from];

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.bench.Calls;
+import io.cloudconnectors.bench.Delays;
 import io.cloudconnectors.bench.HttpListener;
 import io.cloudconnectors.bench.Server;
 import io.cloudconnectors.bench.Store;
@@ -16,11 +17,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
@@ -49,7 +46,7 @@ final class DynamoDbServer implements Server {
   private final Store store;
   private final Pages pages;
   private final StreamLog stream;
-  private final Queue<Long> delays = new ConcurrentLinkedQueue<>();
+  private final Delays delays = new Delays();
   private final boolean mirrors;
   private final HttpListener listener;
 
@@ -219,16 +216,7 @@ final class DynamoDbServer implements Server {
   @Override
   public String endTrial() {
     stream.rewind();
-    long[] millis = delays.stream().mapToLong(TimeUnit.NANOSECONDS::toMillis).sorted().toArray();
-    delays.clear();
-    return millis.length == 0
-        ? ""
-        : String.format(
-            Locale.ROOT,
-            "From write to mirror: median %d ms, p99 %d ms, longest %d ms%n",
-            millis[millis.length / 2],
-            millis[millis.length * 99 / 100],
-            millis[millis.length - 1]);
+    return delays.endTrial();
   }
 
   @Override
