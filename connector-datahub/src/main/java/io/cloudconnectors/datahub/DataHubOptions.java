@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.client.Compression;
 import java.util.ArrayList;
@@ -8,31 +9,22 @@ import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
-/** The options that the source and the sink share. */
+/** The options of both the source and the sink. */
 public final class DataHubOptions {
   public static final String PLUGIN = "DataHub";
 
   public static final Option<String> ENDPOINT =
-      Options.key("endpoint")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The service's address, such as https://dh-cn-hangzhou.aliyuncs.com.");
+      Declare.text("endpoint", "The service's address, such as https://dh-cn-hangzhou.aliyuncs.com.");
   public static final Option<String> PROJECT =
-      Options.key("project").stringType().noDefaultValue().withDescription("The topic's project.");
+      Declare.text("project", "The topic's project.");
   public static final Option<String> TOPIC =
-      Options.key("topic").stringType().noDefaultValue().withDescription("The topic.");
+      Declare.text("topic", "The topic.");
   public static final Option<String> ACCESS_ID =
-      Options.key("accessId").stringType().noDefaultValue().withDescription("The AccessKey's id.");
+      Declare.text("accessId", "The AccessKey's id.");
   public static final Option<String> ACCESS_KEY =
-      Options.key("accessKey")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The AccessKey's secret.");
+      Declare.text("accessKey", "The AccessKey's secret.");
   public static final Option<String> SECURITY_TOKEN =
-      Options.key("securityToken")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The STS token of a temporary AccessKey.");
+      Declare.text("securityToken", "The STS token of a temporary AccessKey.");
   public static final Option<Integer> TIMEOUT =
       Options.key("timeout")
           .intType()
@@ -44,14 +36,8 @@ public final class DataHubOptions {
           .defaultValue(Compression.LZ4)
           .withDescription("How records are compressed on their way.");
 
+  public static final List<Option<?>> ALL = Declare.group(ENDPOINT, PROJECT, TOPIC, ACCESS_ID, ACCESS_KEY, SECURITY_TOKEN, TIMEOUT, COMPRESSION, TimeZones.TIME_ZONE);
+
   private DataHubOptions() {}
 
-  /** These options, and a plugin's own. */
-  public static List<Option<?>> and(Option<?>... own) {
-    List<Option<?>> all = new ArrayList<>();
-    Collections.addAll(all, ENDPOINT, PROJECT, TOPIC, ACCESS_ID, ACCESS_KEY, SECURITY_TOKEN);
-    Collections.addAll(all, TIMEOUT, COMPRESSION, TimeZones.TIME_ZONE);
-    Collections.addAll(all, own);
-    return all;
-  }
 }

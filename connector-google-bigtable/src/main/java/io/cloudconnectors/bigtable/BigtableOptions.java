@@ -1,5 +1,6 @@
 package io.cloudconnectors.bigtable;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.option.JobOptions;
 import java.util.ArrayList;
@@ -14,20 +15,20 @@ import org.apache.seatunnel.api.configuration.Options;
 public final class BigtableOptions {
   public static final String PLUGIN = "GoogleBigtable";
 
-  public static final Option<String> PROJECT_ID = text("project_id", "The Google Cloud project.");
+  public static final Option<String> PROJECT_ID = Declare.text("project_id", "The Google Cloud project.");
 
-  public static final Option<String> INSTANCE_ID = text("instance_id", "The Bigtable instance.");
+  public static final Option<String> INSTANCE_ID = Declare.text("instance_id", "The Bigtable instance.");
 
-  public static final Option<String> TABLE = text("table", "The table's id.");
+  public static final Option<String> TABLE = Declare.text("table", "The table's id.");
 
   public static final Option<String> CREDENTIALS_PATH =
-      text("credentials_path", "A JSON key file; without it, application default credentials.");
+      Declare.text("credentials_path", "A JSON key file; without it, application default credentials.");
 
   public static final Option<String> APP_PROFILE_ID =
-      text("app_profile_id", "The app profile of reads and writes.");
+      Declare.text("app_profile_id", "The app profile of reads and writes.");
 
   public static final Option<String> AUTHORIZED_VIEW_ID =
-      text("authorized_view_id", "The authorized view through which rows are read and written.");
+      Declare.text("authorized_view_id", "The authorized view through which rows are read and written.");
 
   public static final Option<String> ENDPOINT =
       Options.key("endpoint")
@@ -36,10 +37,10 @@ public final class BigtableOptions {
           .withDescription("The host and port of the data API, reached over TLS.");
 
   public static final Option<String> ADMIN_ENDPOINT =
-      text("admin_endpoint", "The host and port of the table administration API.");
+      Declare.text("admin_endpoint", "The host and port of the table administration API.");
 
   public static final Option<String> EMULATOR_HOST =
-      text("emulator_host", "The host and port of an emulator: no TLS and no credentials.");
+      Declare.text("emulator_host", "The host and port of an emulator: no TLS and no credentials.");
 
   public static final Option<List<String>> ROWKEY_COLUMN =
       Options.key("rowkey_column")
@@ -48,7 +49,7 @@ public final class BigtableOptions {
           .withDescription("The fields of the row key, in order.");
 
   public static final Option<String> ROWKEY_DELIMITER =
-      text("rowkey_delimiter", "What stands between the parts of a composite key.");
+      Declare.text("rowkey_delimiter", "What stands between the parts of a composite key.");
 
   public static final Option<KeyPart.Encoding> ROWKEY_ENCODING =
       Options.key("rowkey_encoding")
@@ -74,6 +75,8 @@ public final class BigtableOptions {
           .defaultValue(false)
           .withDescription("One row for each version of each cell.");
 
+  public static final List<Option<?>> ALL = Declare.group(PROJECT_ID, INSTANCE_ID, TABLE, CREDENTIALS_PATH, APP_PROFILE_ID, AUTHORIZED_VIEW_ID, ENDPOINT, ADMIN_ENDPOINT, EMULATOR_HOST, ROWKEY_COLUMN, ROWKEY_DELIMITER, ROWKEY_ENCODING, CELL_ENCODING, TEXT_COLUMNS, CELL_MODE);
+
   private BigtableOptions() {}
 
   /** Whether the job works cell by cell. If so, the options that shape rows are refused. */
@@ -86,31 +89,5 @@ public final class BigtableOptions {
     return true;
   }
 
-  /** These options, followed by a plugin's own. */
-  public static List<Option<?>> and(Option<?>... own) {
-    List<Option<?>> all = new ArrayList<>();
-    Collections.addAll(
-        all,
-        PROJECT_ID,
-        INSTANCE_ID,
-        TABLE,
-        CREDENTIALS_PATH,
-        APP_PROFILE_ID,
-        AUTHORIZED_VIEW_ID,
-        ENDPOINT,
-        ADMIN_ENDPOINT,
-        EMULATOR_HOST,
-        ROWKEY_COLUMN,
-        ROWKEY_DELIMITER,
-        ROWKEY_ENCODING,
-        CELL_ENCODING,
-        TEXT_COLUMNS,
-        CELL_MODE);
-    Collections.addAll(all, own);
-    return all;
-  }
 
-  private static Option<String> text(String key, String description) {
-    return Options.key(key).stringType().noDefaultValue().withDescription(description);
-  }
 }

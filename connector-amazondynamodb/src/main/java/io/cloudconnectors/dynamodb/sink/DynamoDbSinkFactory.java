@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.sink;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.PipelineSinkFactory;
@@ -57,19 +58,10 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
           .noDefaultValue()
           .withDescription("The ARRAY fields that are stored as sets, and not as lists.");
   static final Option<String> ITEM_COLUMN =
-      Options.key("item_column")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The field that holds the whole item, as DynamoDB JSON.");
+      Declare.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
 
-  @Override
-  public String factoryIdentifier() {
-    return DynamoDbOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return DynamoDbOptions.and(
+  public DynamoDbSinkFactory() {
+ super(DynamoDbOptions.PLUGIN, DynamoDbOptions.ALL, 
         BATCH_SIZE,
         MAX_RETRIES,
         RETRY_BASE_DELAY_MS,

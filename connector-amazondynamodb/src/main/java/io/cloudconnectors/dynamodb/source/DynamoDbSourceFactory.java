@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
@@ -46,30 +47,15 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(10_000)
           .withDescription("How many items a schema is inferred from, if the job gives none.");
   static final Option<String> EXTRA_ATTRIBUTES_COLUMN =
-      Options.key("extra_attributes_column")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("A column for the attributes that the schema cannot hold, as JSON.");
+      Declare.text("extra_attributes_column", "A column for the attributes that the schema cannot hold, as JSON.");
   static final Option<String> ITEM_COLUMN =
-      Options.key("item_column")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("A column for the whole item, as DynamoDB JSON.");
+      Declare.text("item_column", "A column for the whole item, as DynamoDB JSON.");
   static final Option<String> INDEX =
-      Options.key("index")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("A secondary index to read in place of the table.");
+      Declare.text("index", "A secondary index to read in place of the table.");
   static final Option<String> KEY_CONDITION_EXPRESSION =
-      Options.key("key_condition_expression")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Makes the read a Query of one partition key.");
+      Declare.text("key_condition_expression", "Makes the read a Query of one partition key.");
   static final Option<String> FILTER_EXPRESSION =
-      Options.key("filter_expression")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Which items the service returns of those that it reads.");
+      Declare.text("filter_expression", "Which items the service returns of those that it reads.");
   static final Option<Object> EXPRESSION_ATTRIBUTE_NAMES =
       Options.key("expression_attribute_names")
           .objectType(Object.class)
@@ -81,14 +67,8 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .noDefaultValue()
           .withDescription("The values behind the expressions' :names.");
 
-  @Override
-  public String factoryIdentifier() {
-    return DynamoDbOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return DynamoDbOptions.and(
+  public DynamoDbSourceFactory() {
+ super(DynamoDbOptions.PLUGIN, DynamoDbOptions.ALL, 
         SCAN_ITEM_LIMIT,
         PARALLEL_SCAN_THREADS,
         CONSISTENT_READ,

@@ -87,7 +87,7 @@ class ConnectionTest {
 
   private static TableAddress address(String block) {
     return TableAddress.of(
-        JobOptions.of("test", DynamoDbOptions.and(), ReadonlyConfig.fromMap(Tables.hocon(block))),
+        JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(Tables.hocon(block))),
         "orders");
   }
 

@@ -67,7 +67,7 @@ class StreamFailureTest extends StreamedTableTest {
     Origin origin = new Origin(stream.arn(), Instant.now().minus(Duration.ofHours(hours)), false);
     service.load(table, Tables.ledgerRows(9));
     JobOptions options =
-        JobOptions.of("test", DynamoDbOptions.and(), ReadonlyConfig.fromMap(service.connection()));
+        JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(service.connection()));
     try (TableControl control = new TableControl(TableAddress.of(options, table))) {
       Split split = origin.split(stream.shardIds().get(0), List.of());
       Function<Split, Cursor> open =

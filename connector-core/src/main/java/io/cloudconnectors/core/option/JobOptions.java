@@ -67,10 +67,7 @@ public final class JobOptions {
     return new JobOptions(plugin, names, Collections.emptyMap()).overriddenBy(block);
   }
 
-  /** The rule for the engine. It requires nothing, since our own messages say more. */
-  public static OptionRule rule(List<Option<?>> declared) {
-    return OptionRule.builder().optional(declared.toArray(new Option<?>[0])).build();
-  }
+  
 
   /** These options with some replaced, as by an entry of {@code tables_configs}. */
   public JobOptions overriddenBy(Map<?, ?> block) {

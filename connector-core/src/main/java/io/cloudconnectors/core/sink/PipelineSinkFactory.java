@@ -1,5 +1,7 @@
 package io.cloudconnectors.core.sink;
 
+import java.util.Arrays;
+import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.option.JobOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,24 +13,21 @@ import org.apache.seatunnel.api.table.factory.TableSinkFactoryContext;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** A connector's sink is this, its own options, and a {@link SinkTable}. */
-public abstract class PipelineSinkFactory
+public abstract class PipelineSinkFactory extends PluginFactory
     implements TableSinkFactory<SeaTunnelRow, Void, Void, Void> {
-  /** The options beyond {@link SinkOptions}. */
-  protected abstract List<Option<?>> options();
+  /**
+   * Declares a sink that has {@link SinkOptions} and these.
+   *
+   * @param shared the options that the connector's source has too
+   */
+  protected PipelineSinkFactory(String plugin, List<Option<?>> shared, Option<?>... own) {
+    super(plugin, "sink", Arrays.asList(shared, Arrays.asList(own), SinkOptions.ALL));
+  }
 
   /** Reads and checks the options. The target may not exist yet. */
   protected abstract SinkTable table(JobOptions options, Upstream upstream);
 
-  private List<Option<?>> allOptions() {
-    List<Option<?>> all = new ArrayList<>(options());
-    all.addAll(SinkOptions.ALL);
-    return all;
-  }
-
-  @Override
-  public final OptionRule optionRule() {
-    return JobOptions.rule(allOptions());
-  }
+  
 
   /** Engines probe this method with a null context, so all work is left to its result. */
   @Override
@@ -36,7 +35,7 @@ public abstract class PipelineSinkFactory
       TableSinkFactoryContext context) {
     return () -> {
       JobOptions options =
-          JobOptions.of(factoryIdentifier() + " sink", allOptions(), context.getOptions());
+          read(context.getOptions());
       Upstream upstream = Upstream.of(context.getCatalogTable());
       return PipelineSink.of(
           factoryIdentifier(),

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.Arrays;
 import java.util.Collections;
@@ -55,8 +56,7 @@ public final class SinkOptions {
   static final Option<Integer> PARALLELISM = Options.key("parallelism").intType().noDefaultValue();
 
   static final List<Option<?>> ALL =
-      Collections.unmodifiableList(
-          Arrays.asList(
+      Declare.group(
               FLUSH_INTERVAL_MS,
               MAX_IN_FLIGHT_REQUESTS,
               MAX_BUFFERED_BYTES,
@@ -67,7 +67,7 @@ public final class SinkOptions {
               MAX_ROWS_PER_SECOND,
               BadRowPolicy.ON_BAD_ROW,
               BadRowPolicy.DEAD_LETTER_PATH,
-              BadRowPolicy.MAX_BAD_ROWS));
+              BadRowPolicy.MAX_BAD_ROWS);
 
   private SinkOptions() {}
 }

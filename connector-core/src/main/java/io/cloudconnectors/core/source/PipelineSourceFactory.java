@@ -1,5 +1,7 @@
 package io.cloudconnectors.core.source;
 
+import java.util.Arrays;
+import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.Engine;
 import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.option.JobOptions;
@@ -19,23 +21,20 @@ import org.apache.seatunnel.api.table.factory.TableSourceFactory;
 import org.apache.seatunnel.api.table.factory.TableSourceFactoryContext;
 
 /** A connector's source is this, its own options, and a {@link SourceTable}. */
-public abstract class PipelineSourceFactory implements TableSourceFactory {
-  /** The options beyond {@link SourceOptions}. */
-  protected abstract List<Option<?>> options();
+public abstract class PipelineSourceFactory extends PluginFactory implements TableSourceFactory {
+  /**
+   * Declares a source that has {@link SourceOptions} and these.
+   *
+   * @param shared the options that the connector's sink has too
+   */
+  protected PipelineSourceFactory(String plugin, List<Option<?>> shared, Option<?>... own) {
+    super(plugin, "source", Arrays.asList(shared, Arrays.asList(own), SourceOptions.ALL));
+  }
 
   /** Plans one table, and fails for whatever can be known to be wrong before a row is read. */
   protected abstract SourceTable table(JobOptions options);
 
-  private List<Option<?>> allOptions() {
-    List<Option<?>> all = new ArrayList<>(options());
-    all.addAll(SourceOptions.ALL);
-    return all;
-  }
-
-  @Override
-  public final OptionRule optionRule() {
-    return JobOptions.rule(allOptions());
-  }
+  
 
   @Override
   public final Class<PipelineSource> getSourceClass() {
@@ -50,7 +49,7 @@ public abstract class PipelineSourceFactory implements TableSourceFactory {
     return () ->
         (SeaTunnelSource<T, S, C>)
             plan(
-                JobOptions.of(factoryIdentifier() + " source", allOptions(), context.getOptions()));
+                read(context.getOptions()));
   }
 
   private PipelineSource plan(JobOptions options) {

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.source;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.Arrays;
 import java.util.Collections;
@@ -28,14 +29,13 @@ public final class SourceOptions {
           .withDescription("How long a read may fail or go unanswered before the job fails.");
 
   static final List<Option<?>> ALL =
-      Collections.unmodifiableList(
-          Arrays.asList(
+      Declare.group(
               SCHEMA,
               TABLES_CONFIGS,
               READ_TIMEOUT_MS,
               BadRowPolicy.ON_BAD_ROW,
               BadRowPolicy.DEAD_LETTER_PATH,
-              BadRowPolicy.MAX_BAD_ROWS));
+              BadRowPolicy.MAX_BAD_ROWS);
 
   private SourceOptions() {}
 }

@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub.sink;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.PipelineSinkFactory;
 import io.cloudconnectors.core.sink.SinkTable;
@@ -22,10 +23,7 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
           .noDefaultValue()
           .withDescription("The fields whose values keep rows on one shard and in order.");
   static final Option<String> ROW_KIND_FIELD =
-      Options.key("row_kind_field")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("A field of the topic that receives each row's kind.");
+      Declare.text("row_kind_field", "A field of the topic that receives each row's kind.");
   static final Option<Integer> SHARD_COUNT =
       Options.key("shard_count")
           .intType()
@@ -37,14 +35,8 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
           .defaultValue(3)
           .withDescription("How long a topic that the sink creates keeps its records.");
 
-  @Override
-  public String factoryIdentifier() {
-    return DataHubOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return DataHubOptions.and(
+  public DataHubSinkFactory() {
+ super(DataHubOptions.PLUGIN, DataHubOptions.ALL, 
         RETRY_TIMES, PARTITION_KEYS, ROW_KIND_FIELD, SHARD_COUNT, LIFECYCLE_DAYS);
   }
 

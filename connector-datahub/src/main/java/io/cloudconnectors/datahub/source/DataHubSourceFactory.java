@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub.source;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
@@ -16,44 +17,23 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
           .defaultValue(Start.Mode.EARLIEST)
           .withDescription("Where a job begins to read when it has no checkpoint.");
   static final Option<String> START_TIMESTAMP =
-      Options.key("start_timestamp")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The time to begin at, as a date and time or epoch milliseconds.");
+      Declare.text("start_timestamp", "The time to begin at, as a date and time or epoch milliseconds.");
   static final Option<String> SUBSCRIPTION_ID =
-      Options.key("subscription_id")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The subscription that receives the positions of each checkpoint.");
+      Declare.text("subscription_id", "The subscription that receives the positions of each checkpoint.");
   static final Option<RecordLayout.Format> FORMAT =
       Options.key("format")
           .enumType(RecordLayout.Format.class)
           .noDefaultValue()
           .withDescription("How the records of a BLOB topic are read.");
   static final Option<String> SHARD_FIELD =
-      Options.key("shard_field")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Adds a field of this name with the record's shard.");
+      Declare.text("shard_field", "Adds a field of this name with the record's shard.");
   static final Option<String> SEQUENCE_FIELD =
-      Options.key("sequence_field")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Adds a field of this name with the record's number in its shard.");
+      Declare.text("sequence_field", "Adds a field of this name with the record's number in its shard.");
   static final Option<String> SYSTEM_TIME_FIELD =
-      Options.key("system_time_field")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Adds a field of this name with the time the record was stored.");
+      Declare.text("system_time_field", "Adds a field of this name with the time the record was stored.");
 
-  @Override
-  public String factoryIdentifier() {
-    return DataHubOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return DataHubOptions.and(
+  public DataHubSourceFactory() {
+ super(DataHubOptions.PLUGIN, DataHubOptions.ALL, 
         START_MODE,
         START_TIMESTAMP,
         SUBSCRIPTION_ID,

@@ -53,7 +53,7 @@ class ConnectionTest extends ServiceTest<DataHubStandIn> {
 
   private static JobOptions job(String block) {
     return JobOptions.of(
-        "DataHub", DataHubOptions.and(), ReadonlyConfig.fromMap(Tables.hocon(block)));
+        "DataHub", DataHubOptions.ALL, ReadonlyConfig.fromMap(Tables.hocon(block)));
   }
 
   @ParameterizedTest

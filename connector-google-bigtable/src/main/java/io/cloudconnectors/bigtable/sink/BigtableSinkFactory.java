@@ -1,5 +1,6 @@
 package io.cloudconnectors.bigtable.sink;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
@@ -28,10 +29,7 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .withDescription("The MAP fields that are each a family, with a column for each key.");
 
   static final Option<String> VERSION_COLUMN =
-      Options.key("version_column")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The field that gives the cells' timestamp.");
+      Declare.text("version_column", "The field that gives the cells' timestamp.");
 
   static final Option<BigtableSinkSettings.NullMode> NULL_MODE =
       Options.key("null_mode")
@@ -45,14 +43,8 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .defaultValue(5000)
           .withDescription("The most rows in one request.");
 
-  @Override
-  public String factoryIdentifier() {
-    return BigtableOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return BigtableOptions.and(
+  public BigtableSinkFactory() {
+ super(BigtableOptions.PLUGIN, BigtableOptions.ALL, 
         COLUMN_FAMILY,
         MAP_COLUMNS,
         VERSION_COLUMN,

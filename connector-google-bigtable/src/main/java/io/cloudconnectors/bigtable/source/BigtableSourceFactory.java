@@ -1,5 +1,6 @@
 package io.cloudconnectors.bigtable.source;
 
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
@@ -11,16 +12,10 @@ import org.apache.seatunnel.api.configuration.Options;
 /** The GoogleBigtable source and its options. */
 public final class BigtableSourceFactory extends PipelineSourceFactory {
   static final Option<String> START_ROWKEY =
-      Options.key("start_rowkey")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The first key to read.");
+      Declare.text("start_rowkey", "The first key to read.");
 
   static final Option<String> END_ROWKEY =
-      Options.key("end_rowkey")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("The key before which to stop.");
+      Declare.text("end_rowkey", "The key before which to stop.");
 
   // These two are untyped because a list of text would be trimmed, and spaces count in a key.
   static final Option<Object> ROWKEY_PREFIXES =
@@ -42,10 +37,7 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .withDescription("Whether the job spells bounds and prefixes as text or in hex.");
 
   static final Option<String> ROWKEY_REGEX =
-      Options.key("rowkey_regex")
-          .stringType()
-          .noDefaultValue()
-          .withDescription("Read only the keys that this RE2 pattern matches whole.");
+      Declare.text("rowkey_regex", "Read only the keys that this RE2 pattern matches whole.");
 
   static final Option<Long> START_TIMESTAMP =
       Options.key("start_timestamp")
@@ -71,14 +63,8 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .defaultValue(-1L)
           .withDescription("The most rows of each split, if above 0.");
 
-  @Override
-  public String factoryIdentifier() {
-    return BigtableOptions.PLUGIN;
-  }
-
-  @Override
-  protected List<Option<?>> options() {
-    return BigtableOptions.and(
+  public BigtableSourceFactory() {
+ super(BigtableOptions.PLUGIN, BigtableOptions.ALL, 
         START_ROWKEY,
         END_ROWKEY,
         ROWKEY_PREFIXES,

@@ -23,7 +23,7 @@ class ConnectionSettingsTest {
 
   private static ConnectionSettings settings(String block, Map<String, String> environment) {
     return ConnectionSettings.from(
-        JobOptions.of("test", BigtableOptions.and(), ReadonlyConfig.fromMap(Tables.hocon(block))),
+        JobOptions.of("test", BigtableOptions.ALL, ReadonlyConfig.fromMap(Tables.hocon(block))),
         environment);
   }
 
