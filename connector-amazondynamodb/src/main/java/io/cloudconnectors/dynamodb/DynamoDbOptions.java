@@ -1,19 +1,16 @@
 package io.cloudconnectors.dynamodb;
 
 import io.cloudconnectors.core.option.Declare;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
-import org.apache.seatunnel.api.configuration.Options;
 
 /** The options of both the source and the sink. */
 public final class DynamoDbOptions {
   public static final String PLUGIN = "AmazonDynamoDB";
 
   public static final Option<String> TABLE = Declare.text("table", "The table's name or ARN.");
-  public static final Option<String> URL = Declare.text("url", "The endpoint; by default the region's.");
+  public static final Option<String> URL =
+      Declare.text("url", "The endpoint; by default the region's.");
   public static final Option<String> REGION =
       Declare.text("region", "By default from the url or AWS's region chain.");
   public static final Option<String> ACCESS_KEY_ID =
@@ -24,11 +21,19 @@ public final class DynamoDbOptions {
       Declare.text("session_token", "Goes with a temporary key pair.");
   public static final Option<String> ROLE_ARN =
       Declare.text("role_arn", "A role to assume with those credentials.");
-  public static final Option<String> EXTERNAL_ID = Declare.text("external_id", "Goes with role_arn.");
+  public static final Option<String> EXTERNAL_ID =
+      Declare.text("external_id", "Goes with role_arn.");
 
-  public static final List<Option<?>> ALL = Declare.group(TABLE, URL, REGION, ACCESS_KEY_ID, SECRET_ACCESS_KEY, SESSION_TOKEN, ROLE_ARN, EXTERNAL_ID);
+  public static final List<Option<?>> ALL =
+      Declare.group(
+          TABLE,
+          URL,
+          REGION,
+          ACCESS_KEY_ID,
+          SECRET_ACCESS_KEY,
+          SESSION_TOKEN,
+          ROLE_ARN,
+          EXTERNAL_ID);
 
   private DynamoDbOptions() {}
-
-
 }

@@ -28,8 +28,9 @@ public final class Patience {
   private volatile long since;
   private volatile @Nullable IOException lastFailure;
 
-  public Patience(String action, long timeoutMillis) {
-    this(action, timeoutMillis, "read_timeout_ms");
+  /** For a source's call, which {@code read_timeout_ms} bounds. */
+  public static Patience ofRead(String action, long timeoutMillis) {
+    return new Patience(action, timeoutMillis, "read_timeout_ms");
   }
 
   public <T> T call(Call<T> call) {

@@ -3,8 +3,6 @@ package io.cloudconnectors.datahub;
 import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.client.Compression;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -14,13 +12,11 @@ public final class DataHubOptions {
   public static final String PLUGIN = "DataHub";
 
   public static final Option<String> ENDPOINT =
-      Declare.text("endpoint", "The service's address, such as https://dh-cn-hangzhou.aliyuncs.com.");
-  public static final Option<String> PROJECT =
-      Declare.text("project", "The topic's project.");
-  public static final Option<String> TOPIC =
-      Declare.text("topic", "The topic.");
-  public static final Option<String> ACCESS_ID =
-      Declare.text("accessId", "The AccessKey's id.");
+      Declare.text(
+          "endpoint", "The service's address, such as https://dh-cn-hangzhou.aliyuncs.com.");
+  public static final Option<String> PROJECT = Declare.text("project", "The topic's project.");
+  public static final Option<String> TOPIC = Declare.text("topic", "The topic.");
+  public static final Option<String> ACCESS_ID = Declare.text("accessId", "The AccessKey's id.");
   public static final Option<String> ACCESS_KEY =
       Declare.text("accessKey", "The AccessKey's secret.");
   public static final Option<String> SECURITY_TOKEN =
@@ -36,8 +32,17 @@ public final class DataHubOptions {
           .defaultValue(Compression.LZ4)
           .withDescription("How records are compressed on their way.");
 
-  public static final List<Option<?>> ALL = Declare.group(ENDPOINT, PROJECT, TOPIC, ACCESS_ID, ACCESS_KEY, SECURITY_TOKEN, TIMEOUT, COMPRESSION, TimeZones.TIME_ZONE);
+  public static final List<Option<?>> ALL =
+      Declare.group(
+          ENDPOINT,
+          PROJECT,
+          TOPIC,
+          ACCESS_ID,
+          ACCESS_KEY,
+          SECURITY_TOKEN,
+          TIMEOUT,
+          COMPRESSION,
+          TimeZones.TIME_ZONE);
 
   private DataHubOptions() {}
-
 }

@@ -1,11 +1,9 @@
 package io.cloudconnectors.bigtable;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.codec.KeyPart;
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.seatunnel.api.configuration.Option;
@@ -15,20 +13,24 @@ import org.apache.seatunnel.api.configuration.Options;
 public final class BigtableOptions {
   public static final String PLUGIN = "GoogleBigtable";
 
-  public static final Option<String> PROJECT_ID = Declare.text("project_id", "The Google Cloud project.");
+  public static final Option<String> PROJECT_ID =
+      Declare.text("project_id", "The Google Cloud project.");
 
-  public static final Option<String> INSTANCE_ID = Declare.text("instance_id", "The Bigtable instance.");
+  public static final Option<String> INSTANCE_ID =
+      Declare.text("instance_id", "The Bigtable instance.");
 
   public static final Option<String> TABLE = Declare.text("table", "The table's id.");
 
   public static final Option<String> CREDENTIALS_PATH =
-      Declare.text("credentials_path", "A JSON key file; without it, application default credentials.");
+      Declare.text(
+          "credentials_path", "A JSON key file; without it, application default credentials.");
 
   public static final Option<String> APP_PROFILE_ID =
       Declare.text("app_profile_id", "The app profile of reads and writes.");
 
   public static final Option<String> AUTHORIZED_VIEW_ID =
-      Declare.text("authorized_view_id", "The authorized view through which rows are read and written.");
+      Declare.text(
+          "authorized_view_id", "The authorized view through which rows are read and written.");
 
   public static final Option<String> ENDPOINT =
       Options.key("endpoint")
@@ -75,7 +77,23 @@ public final class BigtableOptions {
           .defaultValue(false)
           .withDescription("One row for each version of each cell.");
 
-  public static final List<Option<?>> ALL = Declare.group(PROJECT_ID, INSTANCE_ID, TABLE, CREDENTIALS_PATH, APP_PROFILE_ID, AUTHORIZED_VIEW_ID, ENDPOINT, ADMIN_ENDPOINT, EMULATOR_HOST, ROWKEY_COLUMN, ROWKEY_DELIMITER, ROWKEY_ENCODING, CELL_ENCODING, TEXT_COLUMNS, CELL_MODE);
+  public static final List<Option<?>> ALL =
+      Declare.group(
+          PROJECT_ID,
+          INSTANCE_ID,
+          TABLE,
+          CREDENTIALS_PATH,
+          APP_PROFILE_ID,
+          AUTHORIZED_VIEW_ID,
+          ENDPOINT,
+          ADMIN_ENDPOINT,
+          EMULATOR_HOST,
+          ROWKEY_COLUMN,
+          ROWKEY_DELIMITER,
+          ROWKEY_ENCODING,
+          CELL_ENCODING,
+          TEXT_COLUMNS,
+          CELL_MODE);
 
   private BigtableOptions() {}
 
@@ -88,6 +106,4 @@ public final class BigtableOptions {
         .forEach(option -> options.requireAtMostOne(CELL_MODE, option));
     return true;
   }
-
-
 }

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.regex.Pattern;
 import lombok.Value;
 
-/** One table of one account. */
+/** A table, and how to reach it. */
 @Value
 public class TableAddress implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -17,7 +17,7 @@ public class TableAddress implements Serializable {
   /** A name or an ARN. */
   String table;
 
-  public static TableAddress of(JobOptions options, String table) {
+  public static TableAddress from(JobOptions options, String table) {
     if (!NAME.matcher(table).matches()) {
       throw options.invalid(
           "option table must be an ARN, or 3 to 255 letters, digits, '_', '-' or '.', not "
@@ -30,6 +30,11 @@ public class TableAddress implements Serializable {
     return table.substring(table.lastIndexOf('/') + 1);
   }
 
+  public TableClient open() {
+    return new TableClient(this);
+  }
+
+  /** For messages. */
   @Override
   public String toString() {
     return "DynamoDB table " + table;

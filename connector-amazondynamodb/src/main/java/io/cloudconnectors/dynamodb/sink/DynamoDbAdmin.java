@@ -6,11 +6,14 @@ import io.cloudconnectors.core.sink.BulkWrite;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
@@ -19,41 +22,41 @@ import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
 @RequiredArgsConstructor
 final class DynamoDbAdmin implements TableAdmin {
   private final DynamoDbSinkSettings settings;
-  private final TableControl control;
+  private final TableClient client;
 
   @Override
   public Presence presence() {
-    return control.describe().presence();
+    return client.describe().presence();
   }
 
   @Override
   public void create() {
-    control.create(declaredKeys());
+    client.create(declaredKeys());
   }
 
   /** A job that gives no key of its own keeps the table's. */
   @Override
   public void recreate() {
-    TableControl.Description description = control.describe();
-    if (description.presence() == Presence.UNKNOWN) {
+    TableDefinition definition = client.describe();
+    if (definition.presence() == Presence.UNKNOWN) {
       throw ConnectorException.invalidJob(
           "Recreating "
               + settings.address()
               + " needs dynamodb:DescribeTable; allow that for this role");
     }
     List<AttributeDefinition> keys =
-        settings.keyColumns().isEmpty() ? presentKeys(description) : declaredKeys();
-    control.drop();
-    control.create(keys);
+        settings.keyColumns().isEmpty() ? presentKeys(definition) : declaredKeys();
+    client.drop();
+    client.create(keys);
   }
 
   private List<AttributeDefinition> declaredKeys() {
     return TableKeys.declared(settings, "To create " + settings.address() + ",");
   }
 
-  private List<AttributeDefinition> presentKeys(TableControl.Description description) {
-    List<String> names = TableKeys.of(description, settings).names();
-    return Objects.requireNonNull(description.table()).attributeDefinitions().stream()
+  private List<AttributeDefinition> presentKeys(TableDefinition definition) {
+    List<String> names = TableKeys.of(definition, settings).names();
+    return Objects.requireNonNull(definition.table()).attributeDefinitions().stream()
         .filter(key -> names.contains(key.attributeName()))
         .sorted(Comparator.comparingInt(key -> names.indexOf(key.attributeName())))
         .collect(Collectors.toList());
@@ -61,7 +64,7 @@ final class DynamoDbAdmin implements TableAdmin {
 
   @Override
   public boolean hasRows() {
-    return !control.peek().items().isEmpty();
+    return !client.peek().items().isEmpty();
   }
 
   /** DynamoDB has no truncate, and a new table would lose the indexes, streams and TTL. */
@@ -69,46 +72,43 @@ final class DynamoDbAdmin implements TableAdmin {
   public void deleteRows() {
     TableWrites writes =
         new TableWrites(
-            settings.toBuilder().writeMode(DynamoDbSinkSettings.WriteMode.PUT).build(), control);
-    TableKeys keys = writes.keys();
-    ScanPlan scan =
-        ScanPlan.builder()
-            .address(settings.address())
-            .keyNames(keys.names())
-            .attributes(keys.names())
-            .consistent(true)
-            .build();
-    Patience patience =
-        new Patience(
-            "scan " + settings.address(),
-            settings.pipeline().writeTimeoutMillis(),
-            "write_timeout_ms");
+            settings.toBuilder().writeMode(DynamoDbSinkSettings.WriteMode.PUT).build(), client);
     BulkWrite.run(
         settings.address().toString(),
         writes.sender(),
         settings.pipeline(),
-        out -> {
-          byte[] position = null;
-          do {
-            byte[] from = position;
-            position =
-                patience
-                    .call(
-                        () -> {
-                          ItemPage page = scan.fetch(control.wire(), 0, 1, from);
-                          while (page.nextItem()) {
-                            out.accept(
-                                writes.encoder().delete(ItemKey.read(page.json(), keys.names())));
-                          }
-                          return page;
-                        })
-                    .lastKey();
-          } while (position != null);
-        });
+        out -> forEachKey(writes.keys().names(), key -> out.accept(writes.encoder().delete(key))));
+  }
+
+  private void forEachKey(List<String> keyNames, Consumer<ItemKey> action) {
+    ScanPlan scan =
+        ScanPlan.builder()
+            .address(settings.address())
+            .keyNames(keyNames)
+            .attributes(keyNames)
+            .consistent(true)
+            .build();
+    Patience patience = settings.pipeline().patience("scan " + settings.address());
+    byte[] position = null;
+    do {
+      byte[] after = position;
+      position =
+          patience
+              .call(() -> readKeys(scan.fetch(client.wire(), 0, 1, after), keyNames, action))
+              .lastKey();
+    } while (position != null);
+  }
+
+  private static ItemPage readKeys(ItemPage page, List<String> keyNames, Consumer<ItemKey> action)
+      throws IOException {
+    while (page.nextItem()) {
+      action.accept(ItemKey.read(page.json(), keyNames));
+    }
+    return page;
   }
 
   @Override
   public void close() {
-    control.close();
+    client.close();
   }
 }

@@ -61,7 +61,9 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
       Declare.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
 
   public DynamoDbSinkFactory() {
- super(DynamoDbOptions.PLUGIN, DynamoDbOptions.ALL, 
+    super(
+        DynamoDbOptions.PLUGIN,
+        DynamoDbOptions.ALL,
         BATCH_SIZE,
         MAX_RETRIES,
         RETRY_BASE_DELAY_MS,

@@ -15,12 +15,9 @@ import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
 import lombok.Builder;
 import lombok.Value;
-import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.jspecify.annotations.Nullable;
 
@@ -60,19 +57,16 @@ class DynamoDbSinkSettings implements Serializable {
 
   static DynamoDbSinkSettings from(JobOptions options, Upstream upstream) {
     options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, DynamoDbSinkFactory.SET_COLUMNS);
-    List<String> keyColumns =
-        options.has(DynamoDbSinkFactory.KEY_COLUMNS)
-            ? options.get(DynamoDbSinkFactory.KEY_COLUMNS)
-            : upstream.primaryKey();
+
     return builder()
-        .address(TableAddress.of(options, upstream.fillIn(options, DynamoDbOptions.TABLE)))
+        .address(TableAddress.from(options, upstream.fillIn(options, DynamoDbOptions.TABLE)))
         .fields(upstream.fields())
         .setColumns(setColumns(options, upstream))
         .itemColumn(
             options.has(DynamoDbSinkFactory.ITEM_COLUMN) ? itemColumn(options, upstream) : null)
         .writeMode(options.get(DynamoDbSinkFactory.WRITE_MODE))
         .capacity(Capacity.from(options))
-        .keyColumns(keyColumns(options, upstream, keyColumns))
+        .keyColumns(keyColumns(options, upstream))
         .batchSize(
             Math.min(BatchWrites.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
         .retries(
@@ -89,12 +83,7 @@ class DynamoDbSinkSettings implements Serializable {
   }
 
   private static List<Integer> setColumns(JobOptions options, Upstream upstream) {
-    if (!options.has(DynamoDbSinkFactory.SET_COLUMNS)) {
-      return new ArrayList<>();
-    }
-    List<Integer> indexes =
-        upstream.indexesOf(
-            options.get(DynamoDbSinkFactory.SET_COLUMNS), options, DynamoDbSinkFactory.SET_COLUMNS);
+    List<Integer> indexes = upstream.indexesOf(options, DynamoDbSinkFactory.SET_COLUMNS);
     for (int index : indexes) {
       Field field = upstream.fields().get(index);
       if (field.type().kind() != FieldType.Kind.ARRAY
@@ -110,7 +99,6 @@ class DynamoDbSinkSettings implements Serializable {
   }
 
   private static int itemColumn(JobOptions options, Upstream upstream) {
-    Option<String> option = DynamoDbSinkFactory.ITEM_COLUMN;
 
     if (options.get(DynamoDbSinkFactory.WRITE_MODE) != WriteMode.PUT
         || options.get(DynamoDbSinkFactory.NULL_MODE) != NullMode.NULL
@@ -118,28 +106,30 @@ class DynamoDbSinkSettings implements Serializable {
       throw options.invalid(
           "option item_column stores items exactly as they are, in order; leave write_mode, null_mode and multi_table_sink_replica at their defaults");
     }
-    int index =
-        upstream.indexesOf(Collections.singletonList(options.get(option)), options, option).get(0);
+    int index = upstream.indexOf(options, DynamoDbSinkFactory.ITEM_COLUMN);
     if (upstream.fields().get(index).type().kind() != FieldType.Kind.STRING) {
       throw options.invalid("option item_column must name a STRING field");
     }
     return index;
   }
 
-  private static List<Field> keyColumns(JobOptions options, Upstream upstream, List<String> names) {
+  private static List<Field> keyColumns(JobOptions options, Upstream upstream) {
+    boolean given = options.has(DynamoDbSinkFactory.KEY_COLUMNS);
+    List<String> names =
+        given ? options.get(DynamoDbSinkFactory.KEY_COLUMNS) : upstream.primaryKey();
     // An upstream key that a transform has taken apart is no fault unless it comes to be needed.
-    if (!options.has(DynamoDbSinkFactory.KEY_COLUMNS)
-        && !Field.names(upstream.fields()).containsAll(names)) {
+    if (!given && !Field.names(upstream.fields()).containsAll(names)) {
       return new ArrayList<>();
     }
-    return upstream.indexesOf(names, options, DynamoDbSinkFactory.KEY_COLUMNS).stream()
-        .map(upstream.fields()::get)
-        .map(
-            field ->
-                options.has(DynamoDbSinkFactory.ITEM_COLUMN)
-                        && upstream.digitFields().contains(field.name())
-                    ? new Field(field.name(), FieldType.of(BasicType.LONG_TYPE))
-                    : field)
-        .collect(Collectors.toList());
+    List<Field> columns = new ArrayList<>();
+    for (int index : upstream.indexesOf(names, options, DynamoDbSinkFactory.KEY_COLUMNS)) {
+      Field field = upstream.fields().get(index);
+      // In a copy of whole items, a key that upstream shows as digits is a number in the item.
+      boolean number =
+          options.has(DynamoDbSinkFactory.ITEM_COLUMN)
+              && upstream.digitFields().contains(field.name());
+      columns.add(number ? new Field(field.name(), FieldType.of(BasicType.LONG_TYPE)) : field);
+    }
+    return columns;
   }
 }

@@ -5,7 +5,7 @@ import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.value.Field;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import java.util.List;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
@@ -24,21 +24,21 @@ final class DynamoDbSinkTable implements SinkTable {
 
   @Override
   public TableAdmin administer() {
-    return new DynamoDbAdmin(settings, new TableControl(settings.address()));
+    return new DynamoDbAdmin(settings, settings.address().open());
   }
 
   @Override
   public SinkSession open() {
-    TableControl control = new TableControl(settings.address());
+    TableClient client = settings.address().open();
     try {
-      TableWrites writes = new TableWrites(settings, control);
+      TableWrites writes = new TableWrites(settings, client);
       return new SinkSession(
           new Changelog(writes.encoder(), settings.ignoreDeletes()),
           writes.sender(),
           indexesOf(writes.keys().names()),
-          control::close);
+          client::close);
     } catch (RuntimeException e) {
-      control.close();
+      client.close();
       throw e;
     }
   }
@@ -49,8 +49,8 @@ final class DynamoDbSinkTable implements SinkTable {
     if (!settings.keyColumns().isEmpty()) {
       return indexesOf(Field.names(settings.keyColumns()));
     }
-    try (TableControl control = new TableControl(settings.address())) {
-      return indexesOf(TableKeys.of(control.describe(), settings).names());
+    try (TableClient client = settings.address().open()) {
+      return indexesOf(TableKeys.of(client.describe(), settings).names());
     }
   }
 

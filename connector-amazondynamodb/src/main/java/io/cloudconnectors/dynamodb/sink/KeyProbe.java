@@ -3,8 +3,6 @@ package io.cloudconnectors.dynamodb.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
-import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.client.ServiceError;
@@ -41,10 +39,9 @@ final class KeyProbe {
                 })
             .getBytes(UTF_8);
     String answer =
-        new Patience(
-                "write to " + settings.address(),
-                settings.pipeline().writeTimeoutMillis(),
-                SinkOptions.WRITE_TIMEOUT_MS.key())
+        settings
+            .pipeline()
+            .patience("write to " + settings.address())
             .call(() -> answer(wire, request));
     if (answer.contains("does not match the schema")) {
       throw ConnectorException.invalidJob(

@@ -5,7 +5,8 @@ import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,12 +33,12 @@ class TableKeys {
 
   private static final int[] KEY_BYTES = {2048, 1024};
 
-  static TableKeys of(TableControl.Description description, DynamoDbSinkSettings settings) {
-    TableDescription table = description.table();
+  static TableKeys of(TableDefinition definition, DynamoDbSinkSettings settings) {
+    TableDescription table = definition.table();
     if (table != null) {
       return described(table, settings);
     }
-    if (description.presence() == TableAdmin.Presence.MISSING) {
+    if (definition.presence() == TableAdmin.Presence.MISSING) {
       throw ConnectorException.invalidJob(
           settings.address()
               + " does not exist; check table and region, or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST");
@@ -90,7 +91,7 @@ class TableKeys {
   }
 
   private static TableKeys described(TableDescription table, DynamoDbSinkSettings settings) {
-    List<String> names = TableControl.keyNames(table.keySchema());
+    List<String> names = TableClient.keyNames(table.keySchema());
     if (settings.itemColumn() == null) {
       checkFields(table, names, settings);
     }
@@ -99,7 +100,7 @@ class TableKeys {
             table.globalSecondaryIndexes().stream().map(index -> index.keySchema()),
             table.localSecondaryIndexes().stream().map(index -> index.keySchema()));
     return new TableKeys(
-        names, limits(Stream.concat(Stream.of(names), indexes.map(TableControl::keyNames))), true);
+        names, limits(Stream.concat(Stream.of(names), indexes.map(TableClient::keyNames))), true);
   }
 
   private static void checkFields(

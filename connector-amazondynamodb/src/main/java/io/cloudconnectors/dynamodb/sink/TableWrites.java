@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
 import lombok.Getter;
 
 /** The encoder and the sender for a table as it is now. */
@@ -10,11 +11,11 @@ final class TableWrites {
   private final ItemEncoder encoder;
   private final ItemSender sender;
 
-  TableWrites(DynamoDbSinkSettings settings, TableControl control) {
-    TableControl.Description description = control.describe();
-    keys = TableKeys.of(description, settings);
+  TableWrites(DynamoDbSinkSettings settings, TableClient client) {
+    TableDefinition definition = client.describe();
+    keys = TableKeys.of(definition, settings);
     if (!keys.described()) {
-      KeyProbe.check(control.wire(), settings, keys.names());
+      KeyProbe.check(client.wire(), settings, keys.names());
     }
     Integer column = settings.itemColumn();
     Items items =
@@ -28,10 +29,10 @@ final class TableWrites {
     encoder = new ItemEncoder(settings.address(), keys, items, form);
     sender =
         new ItemSender(
-            control.wire(),
+            client.wire(),
             settings,
             keys.names(),
             form,
-            settings.capacity().writeUnits(description.table()));
+            settings.capacity().writeUnits(definition.table()));
   }
 }

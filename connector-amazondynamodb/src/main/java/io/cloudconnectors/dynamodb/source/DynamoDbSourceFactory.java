@@ -6,7 +6,6 @@ import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
-import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -47,7 +46,9 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(10_000)
           .withDescription("How many items a schema is inferred from, if the job gives none.");
   static final Option<String> EXTRA_ATTRIBUTES_COLUMN =
-      Declare.text("extra_attributes_column", "A column for the attributes that the schema cannot hold, as JSON.");
+      Declare.text(
+          "extra_attributes_column",
+          "A column for the attributes that the schema cannot hold, as JSON.");
   static final Option<String> ITEM_COLUMN =
       Declare.text("item_column", "A column for the whole item, as DynamoDB JSON.");
   static final Option<String> INDEX =
@@ -68,7 +69,9 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .withDescription("The values behind the expressions' :names.");
 
   public DynamoDbSourceFactory() {
- super(DynamoDbOptions.PLUGIN, DynamoDbOptions.ALL, 
+    super(
+        DynamoDbOptions.PLUGIN,
+        DynamoDbOptions.ALL,
         SCAN_ITEM_LIMIT,
         PARALLEL_SCAN_THREADS,
         CONSISTENT_READ,

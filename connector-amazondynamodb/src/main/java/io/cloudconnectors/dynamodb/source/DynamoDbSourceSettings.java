@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
+import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
@@ -44,7 +45,7 @@ class DynamoDbSourceSettings {
   StreamTable.@Nullable Start start;
 
   static DynamoDbSourceSettings from(JobOptions options) {
-    TableAddress address = TableAddress.of(options, options.get(DynamoDbOptions.TABLE));
+    TableAddress address = TableAddress.from(options, options.get(DynamoDbOptions.TABLE));
     Integer segments = positive(options, DynamoDbSourceFactory.PARALLEL_SCAN_THREADS);
     if (segments != null && segments > Segments.MOST) {
       throw options.invalid(
@@ -69,6 +70,11 @@ class DynamoDbSourceSettings {
         .timeoutMillis(options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1))
         .start(start)
         .build();
+  }
+
+  /** An error in the job that shows only once the table is known. */
+  ConnectorException invalid(String reason) {
+    return options.invalid(reason);
   }
 
   private static void refuseContradictions(JobOptions options, boolean streams) {

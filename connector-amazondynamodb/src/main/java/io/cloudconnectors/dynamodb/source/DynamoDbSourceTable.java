@@ -4,14 +4,14 @@ import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.sink.TableAdmin;
-import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.ItemReader;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
 import java.util.ArrayList;
@@ -36,29 +36,29 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
   private final double unitsPerSecond;
 
   static SourceTable plan(DynamoDbSourceSettings settings) {
-    try (TableControl control = new TableControl(settings.address())) {
-      TableControl.Description description = control.describe();
-      if (description.presence() == TableAdmin.Presence.MISSING) {
+    try (TableClient client = settings.address().open()) {
+      TableDefinition definition = client.describe();
+      if (definition.presence() == TableAdmin.Presence.MISSING) {
         throw ConnectorException.invalidJob(
             settings.address() + " does not exist; check the options table and region");
       }
       if (settings.start() == null) {
-        return scan(settings, control, description.table());
+        return planScan(settings, client, definition.table());
       }
-      TableDescription table = StreamTable.requireStream(settings.address(), description.table());
+      TableDescription table = StreamTable.requireStream(settings.address(), definition.table());
       return StreamTable.plan(
-          scan(settings, control, table),
-          control,
+          planScan(settings, client, table),
+          client,
           table,
           settings.start(),
           settings.timeoutMillis());
     }
   }
 
-  private static DynamoDbSourceTable scan(
-      DynamoDbSourceSettings settings, TableControl control, @Nullable TableDescription table) {
+  private static DynamoDbSourceTable planScan(
+      DynamoDbSourceSettings settings, TableClient client, @Nullable TableDescription table) {
     Selection selection = settings.selection();
-    ScanTarget target = ScanTarget.of(settings, control, table);
+    ScanTarget target = ScanTarget.of(settings, client, table);
     double units = settings.capacity().readUnits(table, selection.index());
     ScanPlan whole =
         ScanPlan.builder()
@@ -72,12 +72,12 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
             .build();
     ItemLayout layout =
         ItemLayout.plan(
-            settings, target, new Sample(settings, whole, control.wire(), new ScanPace(units)));
+            settings, target, new Sample(settings, whole, client.wire(), new ScanPace(units)));
     ScanPlan scan = whole.withAttributes(layout.attributes());
     if (!selection.equals(Selection.ALL)) {
       // Only the service can tell whether it takes the expressions.
-      new Patience("read " + settings.address(), settings.timeoutMillis())
-          .call(() -> scan.atMost(1).fetch(control.wire(), 0, 1, null));
+      Patience.ofRead("read " + settings.address(), settings.timeoutMillis())
+          .call(() -> scan.atMost(1).fetch(client.wire(), 0, 1, null));
     }
     return new DynamoDbSourceTable(
         // A scan's last key does not say which of its attributes is the partition key.
@@ -123,26 +123,7 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
 
   @Override
   public SourceSession open() {
-    ItemReader reader = reader();
-    ScanPace pace = new ScanPace(unitsPerSecond);
-    TableControl control = new TableControl(scan.address());
-    return new SourceSession() {
-      @Override
-      public Cursor cursor(Split split) {
-        if (!Segments.includes(split)
-            || (scan.selection().isQuery() && Segments.countOf(split) > 1)) {
-          throw ConnectorException.invalidJob(
-              "The checkpoint is of a job that read "
-                  + name()
-                  + " in another way; restore it with the same read_mode and key_condition_expression, or start the job afresh");
-        }
-        return new ScanCursor(control.wire(), scan, reader, pace, split);
-      }
-
-      @Override
-      public void close() {
-        control.close();
-      }
-    };
+    return new DynamoDbSourceSession(
+        scan, reader(), new ScanPace(unitsPerSecond), scan.address().open());
   }
 }

@@ -116,14 +116,12 @@ final class ItemLayout implements Serializable {
     if (projected != null
         && (settings.options().has(DynamoDbSourceFactory.ITEM_COLUMN)
             || !projected.containsAll(Field.names(fields)))) {
-      throw settings
-          .options()
-          .invalid(
-              "the index "
-                  + settings.selection().index()
-                  + " has only the attributes "
-                  + projected
-                  + "; keep the schema to those and set no item_column, or read the table");
+      throw settings.invalid(
+          "the index "
+              + settings.selection().index()
+              + " has only the attributes "
+              + projected
+              + "; keep the schema to those and set no item_column, or read the table");
     }
   }
 

@@ -44,10 +44,8 @@ final class Sample {
     keys.forEach((name, tag) -> fields.put(name, unseenKeyType(tag)));
     fields.putAll(item.attributes());
     if (fields.isEmpty()) {
-      throw settings
-          .options()
-          .invalid(
-              "no item of " + scan.address() + " was found to infer a schema from; give a schema");
+      throw settings.invalid(
+          "no item of " + scan.address() + " was found to infer a schema from; give a schema");
     }
     Map<String, Object> schema = schemaOf(fields);
     log.info(
@@ -92,7 +90,7 @@ final class Sample {
       open.put(segment, null);
       pace.include(segment, segments);
     }
-    Patience patience = new Patience("sample " + scan.address(), settings.timeoutMillis());
+    Patience patience = Patience.ofRead("sample " + scan.address(), settings.timeoutMillis());
     int size = settings.sampleSize();
     while (!open.isEmpty() && taken < size && scanned < (long) size * MOST_ITEMS_FILTERED) {
       // With a filter, a page is as large as its share of matches has needed so far.
@@ -123,13 +121,11 @@ final class Sample {
       item.addItem(page.json());
       taken++;
       if (item.attributeCount() > MAX_FIELDS) {
-        throw settings
-            .options()
-            .invalid(
-                scan.address()
-                    + " has more than "
-                    + MAX_FIELDS
-                    + " different attributes; give a schema, or set item_column");
+        throw settings.invalid(
+            scan.address()
+                + " has more than "
+                + MAX_FIELDS
+                + " different attributes; give a schema, or set item_column");
       }
     }
     scanned += page.scanned();

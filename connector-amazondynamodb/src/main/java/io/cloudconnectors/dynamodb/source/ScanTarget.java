@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.dynamodb.client.Selection;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -40,20 +40,20 @@ class ScanTarget {
 
   /** The table is null if it may not be described. */
   static ScanTarget of(
-      DynamoDbSourceSettings settings, TableControl control, @Nullable TableDescription table) {
+      DynamoDbSourceSettings settings, TableClient client, @Nullable TableDescription table) {
     Selection selection = settings.selection();
     Map<String, Tag> keys = new LinkedHashMap<>();
     if (table == null) {
       // A role that queries, or reads an index, may not be allowed to scan the table.
       if (selection.index() == null && !selection.isQuery()) {
-        control
+        client
             .peek()
             .lastEvaluatedKey()
             .forEach((name, value) -> keys.put(name, Tag.valueOf(value.type().name())));
       }
       return new ScanTarget(keys, new ArrayList<>(keys.keySet()), 0, false, null);
     }
-    for (String key : TableControl.keyNames(table.keySchema())) {
+    for (String key : TableClient.keyNames(table.keySchema())) {
       table.attributeDefinitions().stream()
           .filter(attribute -> attribute.attributeName().equals(key))
           .forEach(attribute -> keys.put(key, Tag.valueOf(attribute.attributeTypeAsString())));
@@ -77,10 +77,8 @@ class ScanTarget {
     for (GlobalSecondaryIndexDescription index : table.globalSecondaryIndexes()) {
       if (index.indexName().equals(name)) {
         if (settings.consistent()) {
-          throw settings
-              .options()
-              .invalid(
-                  "the global index " + name + " has no consistent reads; remove consistent_read");
+          throw settings.invalid(
+              "the global index " + name + " has no consistent reads; remove consistent_read");
         }
         return keyedBy(index.keySchema())
             .withBytes(size(index.indexSizeBytes()))
@@ -88,19 +86,13 @@ class ScanTarget {
       }
       all.add(index.indexName());
     }
-    throw settings
-        .options()
-        .invalid(
-            settings.address()
-                + " has no index "
-                + Excerpt.quoted(name)
-                + "; its indexes are "
-                + all);
+    throw settings.invalid(
+        settings.address() + " has no index " + Excerpt.quoted(name) + "; its indexes are " + all);
   }
 
   private ScanTarget keyedBy(List<KeySchemaElement> schema) {
     Set<String> names = new LinkedHashSet<>(positionNames);
-    names.addAll(TableControl.keyNames(schema));
+    names.addAll(TableClient.keyNames(schema));
     return withPositionNames(new ArrayList<>(names));
   }
 

@@ -1,7 +1,5 @@
 package io.cloudconnectors.dynamodb.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.Run;
@@ -15,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one shard. No iterator starts at a time, so the records before the origin are read and left
- * out. A position is the last record's time in seconds and its sequence number, as text.
+ * out.
  */
 final class ShardCursor implements Cursor {
   /**
@@ -33,6 +31,7 @@ final class ShardCursor implements Cursor {
   private final long since;
   private final long opened;
 
+  /** Of the last record that was read; null before the first. */
   private @Nullable String sequence;
 
   /** Of that record; never before {@link #since} once a record has been emitted. */
@@ -54,9 +53,9 @@ final class ShardCursor implements Cursor {
     this.since = origin.since().getEpochSecond();
     this.opened = origin.opening(shard).getEpochSecond();
     if (split.position() != null) {
-      String[] parts = new String(split.position(), UTF_8).split(" ", 2);
-      time = Long.parseLong(parts[0]);
-      sequence = parts[1];
+      Position start = Position.fromBytes(split.position());
+      time = start.time();
+      sequence = start.sequence();
     }
   }
 
@@ -81,7 +80,7 @@ final class ShardCursor implements Cursor {
     if (last != null) {
       sequence = last;
       time = lastTime;
-      position = (time + " " + sequence).getBytes(UTF_8);
+      position = new Position(time, last).toBytes();
       pageHadRecords = true;
       run.lagging(TimeUnit.SECONDS.toMillis(pageTime - time));
     }

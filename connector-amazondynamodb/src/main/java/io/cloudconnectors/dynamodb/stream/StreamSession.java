@@ -9,7 +9,7 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.StreamClient.Shard;
 import io.cloudconnectors.dynamodb.client.TableAddress;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -31,7 +31,7 @@ final class StreamSession implements SourceSession {
   private static final long PAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(250);
 
   private final TableAddress address;
-  private final TableControl control;
+  private final TableClient client;
   private final SourceSession scan;
   private final ChangeLayout layout;
   private final long timeoutMillis;
@@ -56,15 +56,15 @@ final class StreamSession implements SourceSession {
     }
     return split.name().equals(origin.name())
         ? () -> new Run().end(null, Run.Next.END)
-        : new ShardCursor(control.stream(origin.arn()), origin, layout, split);
+        : new ShardCursor(client.stream(origin.arn()), origin, layout, split);
   }
 
   @Override
   public List<Split> discover(Set<String> known) throws IOException {
     Origin origin = origin(known);
-    StreamClient stream = control.stream(origin.arn());
+    StreamClient stream = client.stream(origin.arn());
     // A page that fails is asked for again, and not the whole listing.
-    Patience patience = new Patience("list the shards of " + address, timeoutMillis);
+    Patience patience = Patience.ofRead("list the shards of " + address, timeoutMillis);
     StreamClient.ShardPage page = patience.call(() -> stream.describe(null));
     // The first page's word, since only a listing begun after the end is sure to hold every shard.
     boolean ended = page.status().equals("DISABLED");
@@ -121,6 +121,6 @@ final class StreamSession implements SourceSession {
   @Override
   public void close() {
     scan.close();
-    control.close();
+    client.close();
   }
 }

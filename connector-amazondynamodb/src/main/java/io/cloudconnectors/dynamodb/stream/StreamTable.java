@@ -8,7 +8,7 @@ import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.codec.ItemReader;
 import java.io.IOException;
 import java.time.Duration;
@@ -88,11 +88,11 @@ public final class StreamTable implements SourceTable {
 
   public static StreamTable plan(
       ItemTable items,
-      TableControl control,
+      TableClient client,
       TableDescription table,
       Start start,
       long timeoutMillis) {
-    List<String> keys = TableControl.keyNames(table.keySchema());
+    List<String> keys = TableClient.keyNames(table.keySchema());
     List<String> fields = Arrays.asList(items.produced().getSeaTunnelRowType().getFieldNames());
     if (!fields.containsAll(keys)) {
       throw ConnectorException.invalidJob(
@@ -109,8 +109,8 @@ public final class StreamTable implements SourceTable {
               + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES");
     }
     Instant now =
-        new Patience("read the stream of " + items.name(), timeoutMillis)
-            .call(() -> timeWhenEnabled(control.stream(table.latestStreamArn())));
+        Patience.ofRead("read the stream of " + items.name(), timeoutMillis)
+            .call(() -> timeWhenEnabled(client.stream(table.latestStreamArn())));
     return new StreamTable(
         items,
         Schemas.keyedBy(items.produced(), keys),
@@ -170,7 +170,7 @@ public final class StreamTable implements SourceTable {
   public SourceSession open() {
     return new StreamSession(
         items.address(),
-        new TableControl(items.address()),
+        items.address().open(),
         items.open(),
         new ChangeLayout(items.reader(), keyNames, keysOnly),
         timeoutMillis);

@@ -86,31 +86,31 @@ class ConnectionTest {
   }
 
   private static TableAddress address(String block) {
-    return TableAddress.of(
+    return TableAddress.from(
         JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(Tables.hocon(block))),
         "orders");
   }
 
-  private TableControl connect(String more) {
-    return new TableControl(
-        address(
+  private TableClient connect(String more) {
+    return address(
             "url = \""
                 + url
                 + "\", region = \" EU-West-1\", access_key_id = id, secret_access_key = hush\n"
-                + more));
+                + more)
+        .open();
   }
 
-  private static byte[] scan(TableControl control) throws IOException {
-    return control.wire().call("Scan", "{}".getBytes(UTF_8));
+  private static byte[] scan(TableClient client) throws IOException {
+    return client.wire().call("Scan", "{}".getBytes(UTF_8));
   }
 
   @Test
   void aCallHasTheSdksHeadersAndASignatureThatVerifies() throws Exception {
     answer(200, "{}");
     answer(200, "{}");
-    try (TableControl control = connect("session_token = token")) {
-      control.peek();
-      scan(control);
+    try (TableClient client = connect("session_token = token")) {
+      client.peek();
+      scan(client);
     }
     Headers sdk = requests.get(0).headers();
     for (String name : List.of("Host", "Content-Type", "X-Amz-Target", "X-Amz-Security-Token")) {
@@ -170,8 +170,8 @@ class ConnectionTest {
             "x")
         .forEach(System::setProperty);
     answer(200, "{}");
-    try (TableControl control = new TableControl(address(""))) {
-      scan(control);
+    try (TableClient client = address("").open()) {
+      scan(client);
     }
     assertThat(requests.get(0).headers().getFirst("Authorization"))
         .contains("Credential=chained/", "/ap-south-1/");
@@ -187,9 +187,9 @@ class ConnectionTest {
         <SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>
         <Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>""");
     answer(200, "{}");
-    try (TableControl control =
+    try (TableClient client =
         connect("role_arn = \"arn:aws:iam::123456789012:role/loader\", external_id = partner")) {
-      scan(control);
+      scan(client);
     }
     assertThat(requests.get(0).body())
         .contains("Action=AssumeRole", "role%2Floader", "ExternalId=partner");
@@ -199,8 +199,8 @@ class ConnectionTest {
   @Test
   void aDamagedReplyIsNotBelieved() {
     answer(200, "{}", "x-amz-crc32", "1");
-    try (TableControl control = connect("")) {
-      assertThatThrownBy(() -> scan(control))
+    try (TableClient client = connect("")) {
+      assertThatThrownBy(() -> scan(client))
           .isExactlyInstanceOf(IOException.class)
           .hasMessageContaining("x-amz-crc32");
     }
@@ -240,11 +240,11 @@ class ConnectionTest {
                             }
                           })
                       .toList());
-      try (TableControl control = connect("")) {
-        assertThatThrownBy(() -> scan(control))
+      try (TableClient client = connect("")) {
+        assertThatThrownBy(() -> scan(client))
             .isExactlyInstanceOf(IOException.class)
             .hasMessageContaining("clock is off");
-        assertThatThrownBy(() -> scan(control)).isInstanceOf(ServiceError.class);
+        assertThatThrownBy(() -> scan(client)).isInstanceOf(ServiceError.class);
       }
       assertThat(dates.join().get(1)).contains("20000101T120");
     }
@@ -264,8 +264,8 @@ class ConnectionTest {
       """)
   void errorsAreToldApart(int status, String body, ServiceError.Kind kind) {
     answer(status, body);
-    try (TableControl control = connect("")) {
-      assertThatThrownBy(() -> scan(control))
+    try (TableClient client = connect("")) {
+      assertThatThrownBy(() -> scan(client))
           .isInstanceOfSatisfying(ServiceError.class, e -> assertThat(e.kind()).isEqualTo(kind));
     }
   }
@@ -276,9 +276,9 @@ class ConnectionTest {
         "{\"__type\":\"InvalidSignatureException\",\"message\":\"No match.\\n\\nx-amz-security-token:hush-token\"}";
     answer(400, error);
     answer(400, error);
-    try (TableControl control = connect("session_token = hush-token")) {
+    try (TableClient client = connect("session_token = hush-token")) {
       for (Throwable failure :
-          List.of(catchThrowable(() -> scan(control)), catchThrowable(control::describe))) {
+          List.of(catchThrowable(() -> scan(client)), catchThrowable(client::describe))) {
         assertThat(failure)
             .hasMessageContaining("No match.")
             .hasMessageNotContaining("hush")

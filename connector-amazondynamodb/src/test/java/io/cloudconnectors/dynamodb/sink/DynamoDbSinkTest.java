@@ -17,7 +17,7 @@ import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import io.cloudconnectors.dynamodb.standin.Reply;
 import java.io.IOException;
@@ -230,13 +230,13 @@ class DynamoDbSinkTest extends DynamoDbTest {
     assertThatThrownBy(() -> write(table, "", "a = int"))
         .hasMessageContainingAll("To create", "key_columns");
     write(table, "key_columns = [\"Day\", a]", "a = int, day = date");
-    assertThat(TableControl.keyNames(describe(table).keySchema())).containsExactly("day", "a");
+    assertThat(TableClient.keyNames(describe(table).keySchema())).containsExactly("day", "a");
     assertThat(describe(table).billingModeSummary().billingMode())
         .isEqualTo(BillingMode.PAY_PER_REQUEST);
 
     SinkRun.write(
         new DynamoDbSinkFactory(), service.options("copy_${table}"), Tables.LEDGER, List.of());
-    assertThat(TableControl.keyNames(describe("copy_ledger").keySchema())).containsExactly("id");
+    assertThat(TableClient.keyNames(describe("copy_ledger").keySchema())).containsExactly("id");
   }
 
   @Test

@@ -16,7 +16,7 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.TableAddress;
-import io.cloudconnectors.dynamodb.client.TableControl;
+import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.standin.Reply;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,12 +68,12 @@ class StreamFailureTest extends StreamedTableTest {
     service.load(table, Tables.ledgerRows(9));
     JobOptions options =
         JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(service.connection()));
-    try (TableControl control = new TableControl(TableAddress.of(options, table))) {
+    try (TableClient client = TableAddress.from(options, table).open()) {
       Split split = origin.split(stream.shardIds().get(0), List.of());
       Function<Split, Cursor> open =
           at ->
               new ShardCursor(
-                  control.stream(stream.arn()),
+                  client.stream(stream.arn()),
                   origin,
                   new ChangeLayout((json, page) -> null, List.of("id"), false),
                   at);
@@ -85,7 +85,7 @@ class StreamFailureTest extends StreamedTableTest {
           open.apply(
               split.withPosition(Objects.requireNonNull(open.apply(split).fetch().position())));
       stream.trim();
-      assertThat(new Patience("read", 9_000).call(restored::fetch).rows()).isEmpty();
+      assertThat(Patience.ofRead("read", 9_000).call(restored::fetch).rows()).isEmpty();
     }
   }
 

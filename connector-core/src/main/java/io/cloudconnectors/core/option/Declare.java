@@ -3,8 +3,9 @@ package io.cloudconnectors.core.option;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import org.apache.seatunnel.api.configuration.Options;
 import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
 /** Short forms for declaring options. */
 public final class Declare {
   private Declare() {}

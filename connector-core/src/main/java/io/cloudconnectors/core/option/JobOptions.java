@@ -18,7 +18,6 @@ import lombok.extern.slf4j.Slf4j;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
-import org.apache.seatunnel.api.configuration.util.OptionRule;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,8 +65,6 @@ public final class JobOptions {
     }
     return new JobOptions(plugin, names, Collections.emptyMap()).overriddenBy(block);
   }
-
-  
 
   /** These options with some replaced, as by an entry of {@code tables_configs}. */
   public JobOptions overriddenBy(Map<?, ?> block) {

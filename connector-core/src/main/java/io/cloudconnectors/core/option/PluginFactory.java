@@ -1,11 +1,12 @@
 package io.cloudconnectors.core.option;
 
-import org.apache.seatunnel.api.configuration.ReadonlyConfig;
-import org.apache.seatunnel.api.configuration.util.OptionRule;
-import org.apache.seatunnel.api.configuration.Option;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.ReadonlyConfig;
+import org.apache.seatunnel.api.configuration.util.OptionRule;
 import org.apache.seatunnel.api.table.factory.Factory;
+
 /** What the factories of sources and sinks have in common: a name, and the options they declare. */
 public abstract class PluginFactory implements Factory {
   private final String plugin;

@@ -25,7 +25,8 @@ public class BadRowPolicy implements Serializable {
           .defaultValue(Action.FAIL)
           .withDescription("Whether a bad row fails the job, or is recorded and passed over.");
   public static final Option<String> DEAD_LETTER_PATH =
-      Declare.text("dead_letter_path", "The directory, on each worker, in which bad rows are recorded.");
+      Declare.text(
+          "dead_letter_path", "The directory, on each worker, in which bad rows are recorded.");
   public static final Option<Long> MAX_BAD_ROWS =
       Options.key("max_bad_rows")
           .longType()

@@ -1,12 +1,10 @@
 package io.cloudconnectors.core.sink;
 
-import java.util.Arrays;
-import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.option.JobOptions;
-import java.util.ArrayList;
+import io.cloudconnectors.core.option.PluginFactory;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
-import org.apache.seatunnel.api.configuration.util.OptionRule;
 import org.apache.seatunnel.api.table.connector.TableSink;
 import org.apache.seatunnel.api.table.factory.TableSinkFactory;
 import org.apache.seatunnel.api.table.factory.TableSinkFactoryContext;
@@ -27,15 +25,12 @@ public abstract class PipelineSinkFactory extends PluginFactory
   /** Reads and checks the options. The target may not exist yet. */
   protected abstract SinkTable table(JobOptions options, Upstream upstream);
 
-  
-
   /** Engines probe this method with a null context, so all work is left to its result. */
   @Override
   public final TableSink<SeaTunnelRow, Void, Void, Void> createSink(
       TableSinkFactoryContext context) {
     return () -> {
-      JobOptions options =
-          read(context.getOptions());
+      JobOptions options = read(context.getOptions());
       Upstream upstream = Upstream.of(context.getCatalogTable());
       return PipelineSink.of(
           factoryIdentifier(),

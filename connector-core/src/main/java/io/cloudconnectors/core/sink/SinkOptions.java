@@ -2,8 +2,6 @@ package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.report.BadRowPolicy;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -57,17 +55,17 @@ public final class SinkOptions {
 
   static final List<Option<?>> ALL =
       Declare.group(
-              FLUSH_INTERVAL_MS,
-              MAX_IN_FLIGHT_REQUESTS,
-              MAX_BUFFERED_BYTES,
-              WRITE_TIMEOUT_MS,
-              MULTI_TABLE_SINK_REPLICA,
-              SCHEMA_SAVE_MODE,
-              DATA_SAVE_MODE,
-              MAX_ROWS_PER_SECOND,
-              BadRowPolicy.ON_BAD_ROW,
-              BadRowPolicy.DEAD_LETTER_PATH,
-              BadRowPolicy.MAX_BAD_ROWS);
+          FLUSH_INTERVAL_MS,
+          MAX_IN_FLIGHT_REQUESTS,
+          MAX_BUFFERED_BYTES,
+          WRITE_TIMEOUT_MS,
+          MULTI_TABLE_SINK_REPLICA,
+          SCHEMA_SAVE_MODE,
+          DATA_SAVE_MODE,
+          MAX_ROWS_PER_SECOND,
+          BadRowPolicy.ON_BAD_ROW,
+          BadRowPolicy.DEAD_LETTER_PATH,
+          BadRowPolicy.MAX_BAD_ROWS);
 
   private SinkOptions() {}
 }

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.io.Serializable;
@@ -59,5 +60,10 @@ public class SinkSettings implements Serializable {
         .badRows(BadRowPolicy.from(options))
         .parallelism(options.find(SinkOptions.PARALLELISM))
         .build();
+  }
+
+  /** For a sink's call outside the pipeline, which {@code write_timeout_ms} bounds too. */
+  public Patience patience(String action) {
+    return new Patience(action, writeTimeoutMillis, SinkOptions.WRITE_TIMEOUT_MS.key());
   }
 }

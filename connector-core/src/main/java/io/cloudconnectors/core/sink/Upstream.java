@@ -7,6 +7,7 @@ import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -85,7 +86,19 @@ public class Upstream implements Serializable {
     }
   }
 
-  /** The indexes of the fields that an option names. */
+  /** The index of the one field that an option names. */
+  public int indexOf(JobOptions options, Option<String> option) {
+    return indexesOf(Collections.singletonList(options.get(option)), options, option).get(0);
+  }
+
+  /** The indexes of the fields that an option names; none if the job leaves it out. */
+  public List<Integer> indexesOf(JobOptions options, Option<List<String>> option) {
+    return options.has(option)
+        ? indexesOf(options.get(option), options, option)
+        : new ArrayList<>();
+  }
+
+  /** The indexes of the fields of these names, which are an option's value or stand in for it. */
   public List<Integer> indexesOf(List<String> names, JobOptions options, Option<?> option) {
     List<Integer> indexes = new ArrayList<>();
     for (String each : names) {

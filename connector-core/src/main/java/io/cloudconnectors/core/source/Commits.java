@@ -77,7 +77,7 @@ final class Commits implements AutoCloseable {
   private void commit(String table, List<Split> splits) {
     String action = "commit the positions in " + sessions.table(table).name();
     try {
-      new Patience(action, timeoutMillis)
+      Patience.ofRead(action, timeoutMillis)
           .call(
               () -> {
                 sessions.of(table).commit(splits);

@@ -60,10 +60,7 @@ final class Discovery implements AutoCloseable {
     known.forEach(
         (id, names) -> {
           Patience patience =
-              new Patience(
-                  "list the shards of " + sessions.table(id).name(),
-                  timeoutMillis,
-                  SourceOptions.READ_TIMEOUT_MS.key());
+              Patience.ofRead("list the shards of " + sessions.table(id).name(), timeoutMillis);
           listings.put(id, patience.call(() -> sessions.of(id).discover(names)));
         });
     return listings;

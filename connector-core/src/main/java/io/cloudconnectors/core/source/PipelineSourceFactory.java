@@ -1,19 +1,17 @@
 package io.cloudconnectors.core.source;
 
-import java.util.Arrays;
-import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.Engine;
 import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.io.Serializable;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.seatunnel.api.configuration.Option;
-import org.apache.seatunnel.api.configuration.util.OptionRule;
 import org.apache.seatunnel.api.source.SeaTunnelSource;
 import org.apache.seatunnel.api.source.SourceSplit;
 import org.apache.seatunnel.api.table.connector.TableSource;
@@ -34,8 +32,6 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
   /** Plans one table, and fails for whatever can be known to be wrong before a row is read. */
   protected abstract SourceTable table(JobOptions options);
 
-  
-
   @Override
   public final Class<PipelineSource> getSourceClass() {
     return PipelineSource.class;
@@ -46,10 +42,7 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
   @SuppressWarnings("unchecked") // The interface lets the caller choose types that only we know.
   public final <T, S extends SourceSplit, C extends Serializable> TableSource<T, S, C> createSource(
       TableSourceFactoryContext context) {
-    return () ->
-        (SeaTunnelSource<T, S, C>)
-            plan(
-                read(context.getOptions()));
+    return () -> (SeaTunnelSource<T, S, C>) plan(read(context.getOptions()));
   }
 
   private PipelineSource plan(JobOptions options) {

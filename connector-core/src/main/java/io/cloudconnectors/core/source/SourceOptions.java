@@ -2,8 +2,6 @@ package io.cloudconnectors.core.source;
 
 import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.report.BadRowPolicy;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.seatunnel.api.configuration.Option;
@@ -30,12 +28,12 @@ public final class SourceOptions {
 
   static final List<Option<?>> ALL =
       Declare.group(
-              SCHEMA,
-              TABLES_CONFIGS,
-              READ_TIMEOUT_MS,
-              BadRowPolicy.ON_BAD_ROW,
-              BadRowPolicy.DEAD_LETTER_PATH,
-              BadRowPolicy.MAX_BAD_ROWS);
+          SCHEMA,
+          TABLES_CONFIGS,
+          READ_TIMEOUT_MS,
+          BadRowPolicy.ON_BAD_ROW,
+          BadRowPolicy.DEAD_LETTER_PATH,
+          BadRowPolicy.MAX_BAD_ROWS);
 
   private SourceOptions() {}
 }

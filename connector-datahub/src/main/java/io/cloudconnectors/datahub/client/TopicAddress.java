@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
 
-/** Where a topic is. */
+/** A topic, and how to reach it. */
 @Value
 public class TopicAddress implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -50,6 +50,11 @@ public class TopicAddress implements Serializable {
     return name.toLowerCase(Locale.ROOT);
   }
 
+  public TopicClient open() {
+    return new TopicClient(this);
+  }
+
+  /** For messages. */
   @Override
   public String toString() {
     return "DataHub topic " + project + "/" + name;

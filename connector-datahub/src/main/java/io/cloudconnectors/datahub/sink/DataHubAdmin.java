@@ -18,8 +18,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import lombok.RequiredArgsConstructor;
 
-/** The control calls behind the save modes. */
+/** The save modes' calls to DataHub. */
+@RequiredArgsConstructor
 final class DataHubAdmin implements TableAdmin {
   static final String CANNOT_EMPTY =
       "data_save_mode = DROP_DATA cannot be honoured, since DataHub cannot empty a topic; use"
@@ -30,11 +32,6 @@ final class DataHubAdmin implements TableAdmin {
 
   private final DataHubSinkSettings settings;
   private final TopicClient client;
-
-  DataHubAdmin(DataHubSinkSettings settings) {
-    this.settings = settings;
-    this.client = new TopicClient(settings.topic());
-  }
 
   /** Never UNKNOWN: records carry no field names, so none can be written without the schema. */
   @Override

@@ -36,8 +36,14 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
           .withDescription("How long a topic that the sink creates keeps its records.");
 
   public DataHubSinkFactory() {
- super(DataHubOptions.PLUGIN, DataHubOptions.ALL, 
-        RETRY_TIMES, PARTITION_KEYS, ROW_KIND_FIELD, SHARD_COUNT, LIFECYCLE_DAYS);
+    super(
+        DataHubOptions.PLUGIN,
+        DataHubOptions.ALL,
+        RETRY_TIMES,
+        PARTITION_KEYS,
+        ROW_KIND_FIELD,
+        SHARD_COUNT,
+        LIFECYCLE_DAYS);
   }
 
   @Override

@@ -23,7 +23,7 @@ final class DataHubSinkTable implements SinkTable {
 
   @Override
   public TableAdmin administer() {
-    return new DataHubAdmin(settings);
+    return new DataHubAdmin(settings, settings.topic().open());
   }
 
   @Override
@@ -33,7 +33,7 @@ final class DataHubSinkTable implements SinkTable {
 
   @Override
   public SinkSession open() {
-    TopicClient client = new TopicClient(settings.topic());
+    TopicClient client = settings.topic().open();
     try {
       TopicDefinition definition = client.patiently("describe", client::describe);
       return new SinkSession(

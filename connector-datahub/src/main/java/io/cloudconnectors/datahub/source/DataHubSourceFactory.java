@@ -5,7 +5,6 @@ import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.datahub.DataHubOptions;
-import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -17,9 +16,11 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
           .defaultValue(Start.Mode.EARLIEST)
           .withDescription("Where a job begins to read when it has no checkpoint.");
   static final Option<String> START_TIMESTAMP =
-      Declare.text("start_timestamp", "The time to begin at, as a date and time or epoch milliseconds.");
+      Declare.text(
+          "start_timestamp", "The time to begin at, as a date and time or epoch milliseconds.");
   static final Option<String> SUBSCRIPTION_ID =
-      Declare.text("subscription_id", "The subscription that receives the positions of each checkpoint.");
+      Declare.text(
+          "subscription_id", "The subscription that receives the positions of each checkpoint.");
   static final Option<RecordLayout.Format> FORMAT =
       Options.key("format")
           .enumType(RecordLayout.Format.class)
@@ -28,12 +29,16 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
   static final Option<String> SHARD_FIELD =
       Declare.text("shard_field", "Adds a field of this name with the record's shard.");
   static final Option<String> SEQUENCE_FIELD =
-      Declare.text("sequence_field", "Adds a field of this name with the record's number in its shard.");
+      Declare.text(
+          "sequence_field", "Adds a field of this name with the record's number in its shard.");
   static final Option<String> SYSTEM_TIME_FIELD =
-      Declare.text("system_time_field", "Adds a field of this name with the time the record was stored.");
+      Declare.text(
+          "system_time_field", "Adds a field of this name with the time the record was stored.");
 
   public DataHubSourceFactory() {
- super(DataHubOptions.PLUGIN, DataHubOptions.ALL, 
+    super(
+        DataHubOptions.PLUGIN,
+        DataHubOptions.ALL,
         START_MODE,
         START_TIMESTAMP,
         SUBSCRIPTION_ID,
@@ -45,6 +50,6 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
 
   @Override
   protected SourceTable table(JobOptions options) {
-    return DataHubSourceTable.plan(options);
+    return DataHubSourceTable.plan(DataHubSourceSettings.from(options));
   }
 }

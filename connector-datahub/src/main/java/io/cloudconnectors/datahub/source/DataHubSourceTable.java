@@ -1,13 +1,9 @@
 package io.cloudconnectors.datahub.source;
 
 import com.aliyun.datahub.client.model.ShardEntry;
-import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
-import io.cloudconnectors.core.value.TimeZones;
-import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import io.cloudconnectors.datahub.client.TopicClient;
@@ -41,16 +37,14 @@ class DataHubSourceTable implements SourceTable {
   /** Null until the job's mode is known. */
   @Nullable List<Split> planned;
 
-  static DataHubSourceTable plan(JobOptions options) {
-    TopicAddress topic =
-        TopicAddress.from(
-            options, options.get(DataHubOptions.TOPIC), SourceOptions.READ_TIMEOUT_MS);
-    Start start = Start.from(options, TimeZones.from(options));
-    try (TopicClient client = new TopicClient(topic)) {
+  static DataHubSourceTable plan(DataHubSourceSettings settings) {
+    TopicAddress topic = settings.topic();
+    try (TopicClient client = topic.open()) {
       TopicDefinition definition = client.patiently("describe", client::describe);
-      RecordLayout layout = RecordLayout.from(options, topic, definition);
+      RecordLayout layout = RecordLayout.from(settings.options(), topic, definition);
       RecordDecoder.check(topic, layout);
-      return new DataHubSourceTable(topic, layout, start, definition.lifecycleDays(), true, null);
+      return new DataHubSourceTable(
+          topic, layout, settings.start(), definition.lifecycleDays(), true, null);
     }
   }
 
@@ -67,7 +61,7 @@ class DataHubSourceTable implements SourceTable {
   @Override
   public SourceTable in(JobMode mode) {
     boolean batch = mode == JobMode.BATCH;
-    try (TopicClient client = new TopicClient(topic)) {
+    try (TopicClient client = topic.open()) {
       List<ShardEntry> shards = client.patiently("list the shards of", client::shards);
       Map<String, Position> positions =
           start.positions(
@@ -116,6 +110,6 @@ class DataHubSourceTable implements SourceTable {
 
   @Override
   public SourceSession open() {
-    return new DataHubSession(this);
+    return new DataHubSourceSession(this, topic.open());
   }
 }

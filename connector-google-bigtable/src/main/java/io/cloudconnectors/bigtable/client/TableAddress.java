@@ -30,7 +30,7 @@ public class TableAddress implements Serializable {
   /** The id of the authorized view; empty for the whole table. */
   String view;
 
-  public static TableAddress of(JobOptions options, String id) {
+  public static TableAddress from(JobOptions options, String id) {
     if (!TABLE_ID.matcher(id).matches()) {
       throw options.invalid(
           "option table gives "

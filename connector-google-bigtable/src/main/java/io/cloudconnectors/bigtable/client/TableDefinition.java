@@ -1,6 +1,7 @@
 package io.cloudconnectors.bigtable.client;
 
 import com.google.bigtable.admin.v2.Table;
+import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.util.Collection;
 import java.util.Collections;
@@ -37,6 +38,29 @@ public class TableDefinition {
 
   public boolean isKnown() {
     return presence != TableAdmin.Presence.UNKNOWN;
+  }
+
+  /** Fails if the table is known to be missing. */
+  public void requireTable(TableAddress address, String remedy) {
+    if (presence == TableAdmin.Presence.MISSING) {
+      throw ConnectorException.invalidJob(
+          address.name() + " does not exist in " + address.instance() + "; " + remedy);
+    }
+  }
+
+  /** Fails if the table is known to lack any of the families. */
+  public void requireFamilies(TableAddress address, Collection<String> wanted, String remedy) {
+    Set<String> lacking = lacking(wanted);
+    if (!lacking.isEmpty()) {
+      throw ConnectorException.invalidJob(
+          address.name()
+              + " lacks the column families "
+              + lacking
+              + " and has "
+              + families
+              + "; "
+              + remedy);
+    }
   }
 
   /** Those of the families that the table is known to lack. */

@@ -29,7 +29,7 @@ public class KeyPart implements Serializable {
   /** Whether it is a big-endian number, whose width alone tells where it ends. */
   boolean binary;
 
-  public static List<KeyPart> of(JobOptions options, List<Field> fields, List<Integer> indexes) {
+  public static List<KeyPart> from(JobOptions options, List<Field> fields, List<Integer> indexes) {
     boolean binary = options.get(BigtableOptions.ROWKEY_ENCODING) == Encoding.BINARY;
     List<KeyPart> parts = new ArrayList<>();
     for (int index : indexes) {

@@ -12,7 +12,6 @@ import com.google.bigtable.v2.RowFilter;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;
@@ -20,7 +19,7 @@ import java.util.Collections;
 import java.util.Set;
 import lombok.RequiredArgsConstructor;
 
-/** The save modes' calls. A new family has no garbage-collection rule, and so loses no version. */
+/** The save modes' calls to Bigtable. */
 @RequiredArgsConstructor
 final class BigtableAdmin implements TableAdmin {
   private final BigtableSinkSettings settings;
@@ -62,6 +61,7 @@ final class BigtableAdmin implements TableAdmin {
     definition.lacking(settings.families(definition)).forEach(this::addFamily);
   }
 
+  /** The family has no garbage-collection rule, and so loses no version. */
   void addFamily(String family) {
     Modification creation =
         Modification.newBuilder()
@@ -94,11 +94,7 @@ final class BigtableAdmin implements TableAdmin {
 
   @Override
   public boolean hasRows() {
-    return new Patience(
-            "read " + client.address().name(),
-            settings.pipeline().writeTimeoutMillis(),
-            "write_timeout_ms")
-        .call(this::readsAnyRow);
+    return settings.pipeline().patience("read " + client.address().name()).call(this::readsAnyRow);
   }
 
   private boolean readsAnyRow() throws IOException {

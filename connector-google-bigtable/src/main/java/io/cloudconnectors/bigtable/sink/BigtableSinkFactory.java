@@ -1,7 +1,7 @@
 package io.cloudconnectors.bigtable.sink;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.PipelineSinkFactory;
@@ -44,7 +44,9 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .withDescription("The most rows in one request.");
 
   public BigtableSinkFactory() {
- super(BigtableOptions.PLUGIN, BigtableOptions.ALL, 
+    super(
+        BigtableOptions.PLUGIN,
+        BigtableOptions.ALL,
         COLUMN_FAMILY,
         MAP_COLUMNS,
         VERSION_COLUMN,

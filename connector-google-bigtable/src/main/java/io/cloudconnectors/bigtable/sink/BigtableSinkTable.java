@@ -3,7 +3,6 @@ package io.cloudconnectors.bigtable.sink;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.KeyPart;
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.SinkSession;
@@ -45,7 +44,9 @@ final class BigtableSinkTable implements SinkTable {
     TableClient client = settings.address().open();
     try {
       TableDefinition definition = client.describe();
-      checkFit(definition);
+      definition.requireTable(settings.address(), "create it" + OR_CREATE);
+      definition.requireFamilies(
+          settings.address(), settings.families(definition), "mend column_family" + OR_CREATE);
       return new SinkSession(
           encoder(client, definition),
           new MutateRowsSender(client, settings.batchRows()),
@@ -70,39 +71,12 @@ final class BigtableSinkTable implements SinkTable {
 
   /** Cells name their families only as they come, so the save mode is applied then. */
   private void provide(String family, TableClient client, TableDefinition definition) {
-    Set<String> lacking = definition.lacking(Collections.singleton(family));
+    Set<String> wanted = Collections.singleton(family);
     SinkSettings.SchemaMode mode = settings.pipeline().schemaMode();
     if (mode == SinkSettings.SchemaMode.IGNORE
         || mode == SinkSettings.SchemaMode.ERROR_WHEN_SCHEMA_NOT_EXIST) {
-      requireNone(lacking, definition, "add them");
+      definition.requireFamilies(settings.address(), wanted, "add them" + OR_CREATE);
     }
-    lacking.forEach(new BigtableAdmin(settings, client)::addFamily);
-  }
-
-  private void checkFit(TableDefinition definition) {
-    if (definition.presence() == TableAdmin.Presence.MISSING) {
-      throw ConnectorException.invalidJob(
-          name()
-              + " does not exist in "
-              + settings.address().instance()
-              + "; create it"
-              + OR_CREATE);
-    }
-    requireNone(
-        definition.lacking(settings.families(definition)), definition, "mend column_family");
-  }
-
-  private void requireNone(Set<String> lacking, TableDefinition definition, String remedy) {
-    if (!lacking.isEmpty()) {
-      throw ConnectorException.invalidJob(
-          name()
-              + " lacks the column families "
-              + lacking
-              + " and has "
-              + definition.families()
-              + "; "
-              + remedy
-              + OR_CREATE);
-    }
+    definition.lacking(wanted).forEach(new BigtableAdmin(settings, client)::addFamily);
   }
 }

@@ -48,9 +48,11 @@ final class ColumnLayout implements Serializable {
   static ColumnLayout from(JobOptions options, Upstream upstream, Set<Integer> notCells) {
     Map<Integer, String> entries = new HashMap<>();
     String allColumns = null;
-    Map<String, String> given = options.find(BigtableSinkFactory.COLUMN_FAMILY);
-    for (Map.Entry<String, String> entry :
-        given == null ? ImmutableMap.<String, String>of().entrySet() : given.entrySet()) {
+    Map<String, String> given =
+        options.has(BigtableSinkFactory.COLUMN_FAMILY)
+            ? options.get(BigtableSinkFactory.COLUMN_FAMILY)
+            : ImmutableMap.of();
+    for (Map.Entry<String, String> entry : given.entrySet()) {
       // A name that holds a colon gets past the engines' parser only inside quotes of its own.
       String name = entry.getKey().trim().replaceFirst("^\"(.*)\"$", "$1");
       int index = Field.indexOf(upstream.fields(), name);
@@ -75,11 +77,7 @@ final class ColumnLayout implements Serializable {
   }
 
   private static ImmutableSet<Integer> maps(JobOptions options, Upstream upstream) {
-    List<String> names = options.find(BigtableSinkFactory.MAP_COLUMNS);
-    if (names == null) {
-      return ImmutableSet.of();
-    }
-    List<Integer> indexes = upstream.indexesOf(names, options, BigtableSinkFactory.MAP_COLUMNS);
+    List<Integer> indexes = upstream.indexesOf(options, BigtableSinkFactory.MAP_COLUMNS);
     for (int index : indexes) {
       Field field = upstream.fields().get(index);
       if (field.type().kind() != FieldType.Kind.MAP) {

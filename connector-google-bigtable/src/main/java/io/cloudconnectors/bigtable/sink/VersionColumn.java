@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.concurrent.TimeUnit;
 import lombok.Value;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -37,10 +36,7 @@ class VersionColumn implements Serializable {
     if (name == null) {
       return null;
     }
-    int index =
-        upstream
-            .indexesOf(Collections.singletonList(name), options, BigtableSinkFactory.VERSION_COLUMN)
-            .get(0);
+    int index = upstream.indexOf(options, BigtableSinkFactory.VERSION_COLUMN);
     Field field = upstream.fields().get(index);
     FieldType.Kind kind = field.type().kind();
     if (kind != FieldType.Kind.BIGINT

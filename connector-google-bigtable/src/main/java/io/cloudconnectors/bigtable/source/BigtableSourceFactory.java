@@ -1,18 +1,16 @@
 package io.cloudconnectors.bigtable.source;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.SourceTable;
-import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
 /** The GoogleBigtable source and its options. */
 public final class BigtableSourceFactory extends PipelineSourceFactory {
-  static final Option<String> START_ROWKEY =
-      Declare.text("start_rowkey", "The first key to read.");
+  static final Option<String> START_ROWKEY = Declare.text("start_rowkey", "The first key to read.");
 
   static final Option<String> END_ROWKEY =
       Declare.text("end_rowkey", "The key before which to stop.");
@@ -64,7 +62,9 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .withDescription("The most rows of each split, if above 0.");
 
   public BigtableSourceFactory() {
- super(BigtableOptions.PLUGIN, BigtableOptions.ALL, 
+    super(
+        BigtableOptions.PLUGIN,
+        BigtableOptions.ALL,
         START_ROWKEY,
         END_ROWKEY,
         ROWKEY_PREFIXES,

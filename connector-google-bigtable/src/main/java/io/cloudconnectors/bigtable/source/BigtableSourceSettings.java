@@ -40,7 +40,7 @@ class BigtableSourceSettings implements Serializable {
   long rowLimit;
 
   static BigtableSourceSettings from(JobOptions options) {
-    TableAddress address = TableAddress.of(options, options.get(BigtableOptions.TABLE));
+    TableAddress address = TableAddress.from(options, options.get(BigtableOptions.TABLE));
     boolean cellMode =
         BigtableOptions.isCellMode(
             options,

@@ -1,13 +1,8 @@
 package io.cloudconnectors.bigtable.source;
 
-import com.google.bigtable.v2.RowFilter;
-import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.Column;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.sink.TableAdmin;
-import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
@@ -15,8 +10,6 @@ import io.cloudconnectors.core.source.Split;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
@@ -48,26 +41,12 @@ final class BigtableSourceTable implements SourceTable {
   }
 
   private static void checkFit(BigtableSourceSettings settings, TableDefinition definition) {
-    TableAddress address = settings.address();
-    if (definition.presence() == TableAdmin.Presence.MISSING) {
-      throw ConnectorException.invalidJob(
-          address.name()
-              + " does not exist in "
-              + address.instance()
-              + "; check the options table, instance_id and project_id");
-    }
+    definition.requireTable(
+        settings.address(), "check the options table, instance_id and project_id");
     RowLayout layout = settings.layout();
-    Set<String> lacking =
-        definition.lacking(
-            layout == null ? Collections.emptySet() : Column.families(layout.columns()));
-    if (!lacking.isEmpty()) {
-      throw ConnectorException.invalidJob(
-          address.name()
-              + " lacks the column families "
-              + lacking
-              + " and has "
-              + definition.families()
-              + "; mend the schema");
+    if (layout != null) {
+      definition.requireFamilies(
+          settings.address(), Column.families(layout.columns()), "mend the schema");
     }
   }
 
@@ -101,27 +80,7 @@ final class BigtableSourceTable implements SourceTable {
 
   @Override
   public SourceSession open() {
-    RowFilter filter = ScanFilter.of(settings, window);
-    RowLayout layout = settings.layout();
-    TableClient client = settings.address().open();
-    Set<RangeCursor> open = ConcurrentHashMap.newKeySet();
-    return new SourceSession() {
-      @Override
-      public Cursor cursor(Split split) {
-        return new RangeCursor(
-            client,
-            split,
-            filter,
-            settings.rowLimit(),
-            start -> layout == null ? new CellDecoder(start) : new RowDecoder(name(), layout),
-            open);
-      }
-
-      @Override
-      public void close() {
-        open.forEach(RangeCursor::close);
-        client.close();
-      }
-    };
+    return new BigtableSourceSession(
+        settings, ScanFilter.of(settings, window), settings.address().open());
   }
 }

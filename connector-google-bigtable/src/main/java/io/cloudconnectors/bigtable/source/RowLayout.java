@@ -33,7 +33,7 @@ class RowLayout implements Serializable {
 
   static RowLayout from(JobOptions options, List<Field> fields) {
     List<Integer> keyFields = keyFields(options, fields);
-    List<KeyPart> key = KeyPart.of(options, fields, keyFields);
+    List<KeyPart> key = KeyPart.from(options, fields, keyFields);
     String delimiter = options.verbatim(BigtableOptions.ROWKEY_DELIMITER);
     if ("".equals(delimiter)
         && key.stream().limit(Math.max(0, key.size() - 1L)).anyMatch(part -> !part.binary())) {

@@ -14,19 +14,16 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import lombok.RequiredArgsConstructor;
 
 /** One reader's or enumerator's connection to a topic. */
-final class DataHubSession implements SourceSession {
+@RequiredArgsConstructor
+final class DataHubSourceSession implements SourceSession {
   /** A shard that opens while the job runs is owed from its very first record. */
   private static final Position FIRST_RECORD = new Position(0, Position.UNKNOWN);
 
   private final DataHubSourceTable table;
   private final TopicClient client;
-
-  DataHubSession(DataHubSourceTable table) {
-    this.table = table;
-    this.client = new TopicClient(table.topic());
-  }
 
   @Override
   public Cursor cursor(Split split) {

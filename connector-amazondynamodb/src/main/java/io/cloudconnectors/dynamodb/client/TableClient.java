@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import lombok.Value;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
@@ -24,27 +22,20 @@ import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
-import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.TableStatus;
 
-/** The calls on one table that are too rare to need speed, made with the SDK's client. */
-public final class TableControl implements AutoCloseable {
+/**
+ * The calls to one table. It makes those that are too rare to need speed with the SDK's client, and
+ * gives out the clients for those that carry rows. Thread-safe.
+ */
+public final class TableClient implements AutoCloseable {
   private static final long POLL_MILLIS = 100;
   private static final Duration LONGEST_CHANGE = Duration.ofMinutes(10);
 
   private final TableAddress address;
   private final Shared<ConnectionSettings, Connection>.Lease connection;
 
-  /** What DescribeTable said. */
-  @Value
-  public static class Description {
-    TableAdmin.Presence presence;
-
-    /** Null unless the table is present. */
-    @Nullable TableDescription table;
-  }
-
-  public TableControl(TableAddress address) {
+  TableClient(TableAddress address) {
     this.address = address;
     this.connection = Connection.lease(address.connection());
   }
@@ -58,19 +49,19 @@ public final class TableControl implements AutoCloseable {
   }
 
   /** Waits out a creation or deletion that is under way. */
-  public Description describe() {
-    return describeUntil(description -> true);
+  public TableDefinition describe() {
+    return describeUntil(definition -> true);
   }
 
-  private Description describeUntil(Predicate<Description> wanted) {
+  private TableDefinition describeUntil(Predicate<TableDefinition> wanted) {
     long start = System.nanoTime();
     for (int polls = 1; ; polls++) {
-      Description description = describeOnce();
-      TableStatus status = description.table() == null ? null : description.table().tableStatus();
+      TableDefinition definition = describeOnce();
+      TableStatus status = definition.table() == null ? null : definition.table().tableStatus();
       if (status != TableStatus.CREATING
           && status != TableStatus.DELETING
-          && wanted.test(description)) {
-        return description;
+          && wanted.test(definition)) {
+        return definition;
       }
       if (System.nanoTime() - start > LONGEST_CHANGE.toNanos()) {
         throw ConnectorException.failedCall(
@@ -85,19 +76,19 @@ public final class TableControl implements AutoCloseable {
     }
   }
 
-  private Description describeOnce() {
+  private TableDefinition describeOnce() {
     return call(
         "DescribeTable",
         sdk -> {
           try {
-            return new Description(
+            return new TableDefinition(
                 TableAdmin.Presence.PRESENT,
                 sdk.describeTable(request -> request.tableName(address.table())).table());
           } catch (ResourceNotFoundException e) {
-            return new Description(TableAdmin.Presence.MISSING, null);
+            return TableDefinition.MISSING;
           } catch (DynamoDbException e) {
             if (ServiceError.of(e).kind() == ServiceError.Kind.DENIED) {
-              return new Description(TableAdmin.Presence.UNKNOWN, null);
+              return TableDefinition.UNKNOWN;
             }
             throw e;
           }
@@ -130,12 +121,12 @@ public final class TableControl implements AutoCloseable {
           }
         });
     // DescribeTable may not know a new table at once.
-    describeUntil(description -> description.presence() != TableAdmin.Presence.MISSING);
+    describeUntil(definition -> definition.presence() != TableAdmin.Presence.MISSING);
   }
 
   public void drop() {
     call("DeleteTable", sdk -> sdk.deleteTable(request -> request.tableName(address.table())));
-    describeUntil(description -> description.presence() != TableAdmin.Presence.PRESENT);
+    describeUntil(definition -> definition.presence() != TableAdmin.Presence.PRESENT);
   }
 
   /** One item, or none if the table is empty. The reply's last key names the table's keys. */

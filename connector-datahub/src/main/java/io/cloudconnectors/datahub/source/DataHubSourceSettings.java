@@ -1,0 +1,26 @@
+package io.cloudconnectors.datahub.source;
+
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.source.SourceOptions;
+import io.cloudconnectors.core.value.TimeZones;
+import io.cloudconnectors.datahub.DataHubOptions;
+import io.cloudconnectors.datahub.client.TopicAddress;
+import lombok.Value;
+
+/** The source's options for one topic. */
+@Value
+class DataHubSourceSettings {
+  /** For what can be settled only once the topic is known. */
+  JobOptions options;
+
+  TopicAddress topic;
+  Start start;
+
+  static DataHubSourceSettings from(JobOptions options) {
+    return new DataHubSourceSettings(
+        options,
+        TopicAddress.from(
+            options, options.get(DataHubOptions.TOPIC), SourceOptions.READ_TIMEOUT_MS),
+        Start.from(options, TimeZones.from(options)));
+  }
+}
