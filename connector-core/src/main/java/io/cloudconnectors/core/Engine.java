@@ -19,7 +19,10 @@ public enum Engine {
     return has("org.apache.seatunnel.translation.spark.sink.SparkSinkInjector") ? SPARK : ZETA;
   }
 
-  /** Zeta 2.3.4 rejects a sink that is marked as serving several tables. */
+  /**
+   * False on 2.3.4 alone, whose Zeta rejects a sink that is marked as serving several tables. It
+   * therefore also tells that version from the later ones.
+   */
   public static boolean joinsSinksOfSeveralTables() {
     return has("org.apache.seatunnel.api.sink.multitablesink.MultiTableSink");
   }

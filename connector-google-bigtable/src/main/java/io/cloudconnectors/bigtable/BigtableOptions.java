@@ -71,7 +71,7 @@ public final class BigtableOptions {
           .noDefaultValue()
           .withDescription("The fields whose cells are text, where not all are.");
 
-  public static final Option<Boolean> CELL_MODE =
+  private static final Option<Boolean> CELL_MODE =
       Options.key("cell_mode")
           .booleanType()
           .defaultValue(false)

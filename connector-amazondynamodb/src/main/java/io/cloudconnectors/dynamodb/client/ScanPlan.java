@@ -88,7 +88,10 @@ public class ScanPlan implements Serializable {
     json.writeEndObject();
   }
 
-  /** Every name is aliased, so none is read as a reserved word or a path. Too many ask for all. */
+  /**
+   * Every name is aliased, so none is read as a reserved word or a path. If the names are too many
+   * for an expression, all attributes are asked for.
+   */
   private void writeProjection(JsonGenerator json) throws IOException {
     Map<String, String> names = new LinkedHashMap<>();
     int aliases = 0;

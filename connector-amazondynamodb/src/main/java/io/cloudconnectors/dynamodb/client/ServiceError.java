@@ -67,7 +67,7 @@ public final class ServiceError extends IOException {
         operation + " failed on " + table + ": " + getMessage() + remedy, null);
   }
 
-  /** What a read throws for this error. If it cannot pass, that is thrown from here. */
+  /** Returns what a read is to throw if the error may pass, and throws the job's failure if not. */
   IOException ofRead(String operation, TableAddress table) {
     if (!mayPass()) {
       throw fatal(operation, table);

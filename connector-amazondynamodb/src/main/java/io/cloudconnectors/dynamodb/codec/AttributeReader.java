@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads attributes in DynamoDB JSON as one type's values. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
-public final class AttributeReader {
+final class AttributeReader {
   private final FieldType type;
   private final Body body;
 
@@ -30,9 +30,9 @@ public final class AttributeReader {
   enum Fit {
     /** Attributes and members that have no field are skipped. */
     LOOSE,
-    /** They are refused. */
+    /** Attributes and members that have no field are refused. */
     WHOLE,
-    /** And so is text in a numeric or BOOLEAN field. */
+    /** As WHOLE, and text in a numeric or BOOLEAN field is refused too. */
     EXACT
   }
 
@@ -42,13 +42,13 @@ public final class AttributeReader {
   }
 
   /** Reads an item, or a map, into a row. */
-  public static final class Members {
+  static final class Members {
     private final Map<String, Integer> indexes = new HashMap<>();
     private final AttributeReader[] readers;
 
     private final Fit fit;
 
-    public Members(List<Field> fields) {
+    Members(List<Field> fields) {
       this(fields, Fit.LOOSE);
     }
 
@@ -59,7 +59,7 @@ public final class AttributeReader {
     }
 
     /** Reads from the object's first token to its last. */
-    public SeaTunnelRow read(JsonParser json) throws IOException {
+    SeaTunnelRow read(JsonParser json) throws IOException {
       @Nullable Object[] values = new Object[readers.length];
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         json.nextToken();

@@ -29,12 +29,7 @@ public final class ItemKey {
   public static Function<Object, Object> partOf(FieldType type) {
     switch (Tag.of(type.kind())) {
       case N:
-        return value ->
-            value instanceof Long
-                ? value
-                : value instanceof Integer
-                    ? (Object) DynamoDbNumbers.whole(value)
-                    : DynamoDbNumbers.canonical(DynamoDbNumbers.text((Number) value));
+        return ItemKey::numberPart;
       case B:
         return value ->
             ByteBuffer.wrap(
@@ -44,6 +39,17 @@ public final class ItemKey {
       default:
         return TextForm.of(type)::format;
     }
+  }
+
+  /** The common integers are spared the way through text. */
+  private static Object numberPart(Object value) {
+    if (value instanceof Long) {
+      return value;
+    }
+    if (value instanceof Integer) {
+      return DynamoDbNumbers.whole(value);
+    }
+    return DynamoDbNumbers.canonical(DynamoDbNumbers.text((Number) value));
   }
 
   /** Picks the key out of an item, reading from the object's first token to its last. */

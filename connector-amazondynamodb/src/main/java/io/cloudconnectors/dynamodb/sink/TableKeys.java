@@ -22,6 +22,9 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 /** The keys of the table and of its indexes, checked against the rows' fields. */
 @Value
 class TableKeys {
+/** The limits of a partition key and of a sort key. */
+private static final int[] KEY_BYTES = {2048, 1024};
+
   /** The partition key, and the sort key if there is one. */
   List<String> names;
 
@@ -31,7 +34,7 @@ class TableKeys {
   /** Whether the service said so, or only the job. */
   boolean described;
 
-  private static final int[] KEY_BYTES = {2048, 1024};
+  
 
   static TableKeys of(TableDefinition definition, DynamoDbSinkSettings settings) {
     TableDescription table = definition.table();
@@ -136,8 +139,8 @@ class TableKeys {
   }
 
   /**
-   * An index may have several partition keys; past the first, the smaller limit is the service's to
-   * apply.
+   * Each key's limit, from the key schemas of the table and its indexes. In a schema of more than
+   * two attributes all get the larger limit, and the service applies the smaller where it must.
    */
   private static Map<String, Integer> limits(Stream<List<String>> schemas) {
     Map<String, Integer> limits = new HashMap<>();

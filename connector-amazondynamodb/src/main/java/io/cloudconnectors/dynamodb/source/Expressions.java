@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
+import io.cloudconnectors.core.ConnectorException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -78,18 +79,13 @@ final class Expressions {
   }
 
   /**
-   * The engine cannot parse a key with the sign, so that is optional. Text is JSON, as for AWS's
-   * CLI.
+   * An option's entries by placeholder. The engine cannot parse a key that begins with # or :, so
+   * the job may leave that sign out, or give the entries as JSON text, as for AWS's CLI.
    */
   private Map<String, Object> entries(Option<Object> option, String sign) {
     Object given = options.find(option);
     if (given instanceof String) {
-      try (JsonParser json = Json.FACTORY.createParser((String) given)) {
-        json.nextToken();
-        given = tree(json);
-      } catch (IOException e) {
-        given = e;
-      }
+      given = parse(option, (String) given);
     }
     Map<String, Object> entries = new HashMap<>();
     if (given instanceof Map) {
@@ -101,10 +97,22 @@ final class Expressions {
         }
       }
     } else if (given != null) {
-      throw options.invalid(
-          "option " + option.key() + " must be a block, or a JSON object as text");
+      throw noBlock(option);
     }
     return entries;
+  }
+
+  private @Nullable Object parse(Option<Object> option, String text) {
+    try (JsonParser json = Json.FACTORY.createParser(text)) {
+      json.nextToken();
+      return tree(json);
+    } catch (IOException e) {
+      throw noBlock(option);
+    }
+  }
+
+  private ConnectorException noBlock(Option<Object> option) {
+    return options.invalid("option " + option.key() + " must be a block, or a JSON object as text");
   }
 
   private static @Nullable Object tree(JsonParser json) throws IOException {
@@ -145,15 +153,18 @@ final class Expressions {
    * like.
    */
   private void writeAttribute(JsonGenerator json, @Nullable Object value) throws IOException {
-    Map.Entry<?, ?> only =
-        value instanceof Map && ((Map<?, ?>) value).size() == 1
-            ? ((Map<?, ?>) value).entrySet().iterator().next()
-            : null;
-    boolean tagged = only != null && TAGS.contains(only.getKey().toString());
-    Tag tag = only != null && tagged ? Tag.valueOf(only.getKey().toString()) : tagOf(value);
+    Tag tag = tagOf(value);
+    Object content = value;
+    if (value instanceof Map && ((Map<?, ?>) value).size() == 1) {
+      Map.Entry<?, ?> only = ((Map<?, ?>) value).entrySet().iterator().next();
+      if (TAGS.contains(only.getKey().toString())) {
+        tag = Tag.valueOf(only.getKey().toString());
+        content = only.getValue();
+      }
+    }
     json.writeStartObject();
     json.writeFieldName(tag.name());
-    writeValue(json, tag, only != null && tagged ? only.getValue() : value);
+    writeValue(json, tag, content);
     json.writeEndObject();
   }
 
@@ -186,7 +197,8 @@ final class Expressions {
       }
       json.writeEndArray();
     } else if (value == null || (value instanceof Boolean && tag != Tag.S)) {
-      json.writeBoolean(!Boolean.FALSE.equals(value));
+      // A null is {"NULL": true}.
+json.writeBoolean(value == null || (Boolean) value);
     } else {
       json.writeString(text(value));
     }

@@ -57,27 +57,7 @@ final class ItemLayout implements Serializable {
     Option<String> lastOption =
         whole ? DynamoDbSourceFactory.ITEM_COLUMN : DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN;
     String lastName = options.find(lastOption);
-    String name = settings.address().bareName();
-
-    CatalogTable table;
-    if (inferred) {
-      table =
-          Schemas.declared(
-              DynamoDbOptions.PLUGIN,
-              options.overriddenBy(
-                  Collections.singletonMap(
-                      SourceOptions.SCHEMA.key(), sample.schema(target.keys()))),
-              name);
-    } else if (options.has(SourceOptions.SCHEMA)) {
-      table = Schemas.declared(DynamoDbOptions.PLUGIN, options, name);
-    } else {
-      table =
-          TableHints.withDigits(
-              Schemas.named(DynamoDbOptions.PLUGIN, options, name, keysOnly(target.keys())),
-              target.keys().keySet().stream()
-                  .filter(key -> target.keys().get(key) == Tag.N)
-                  .collect(Collectors.toList()));
-    }
+    CatalogTable table = inferred ? inferredTable(settings, target, sample) : givenTable(settings, target);
     List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
     if (lastName != null) {
       if (Field.names(fields).contains(lastName)) {
@@ -96,6 +76,23 @@ final class ItemLayout implements Serializable {
     LastColumn last = lastName == null ? LastColumn.NONE : LastColumn.EXTRAS;
     return new ItemLayout(
         table, fields, target.positionNames(), inferred, whole ? LastColumn.ITEM : last);
+  }
+
+  private static CatalogTable inferredTable(DynamoDbSourceSettings settings, ScanTarget target, Sample sample) {
+    JobOptions withSchema = settings.options().overriddenBy(Collections.singletonMap(SourceOptions.SCHEMA.key(), sample.schema(target.keys())));
+    return Schemas.declared(DynamoDbOptions.PLUGIN, withSchema, settings.address().bareName());
+  }
+
+  /** The job's schema; without one, the keys that go beside an {@code item_column}. */
+  private static CatalogTable givenTable(DynamoDbSourceSettings settings, ScanTarget target) {
+    JobOptions options = settings.options();
+    String name = settings.address().bareName();
+    if (options.has(SourceOptions.SCHEMA)) {
+      return Schemas.declared(DynamoDbOptions.PLUGIN, options, name);
+    }
+    return TableHints.withDigits(
+        Schemas.named(DynamoDbOptions.PLUGIN, options, name, keysOnly(target.keys())),
+        target.keys().keySet().stream().filter(key -> target.keys().get(key) == Tag.N).collect(Collectors.toList()));
   }
 
   /** No numeric type holds every number that can be a key, so a number's field has its digits. */

@@ -63,7 +63,7 @@ final class Sample {
     return tag == Tag.B ? "bytes" : "string";
   }
 
-  /** The longer form takes any name. */
+  /** Where a name cannot be a key of {@code fields}, the schema lists {@code columns}. */
   private static Map<String, Object> schemaOf(Map<String, Object> fields) {
     if (fields.keySet().stream().allMatch(SampledType::isPlain)) {
       return Collections.singletonMap("fields", fields);

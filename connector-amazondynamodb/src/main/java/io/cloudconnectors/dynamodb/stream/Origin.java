@@ -35,7 +35,7 @@ class Origin implements Serializable {
 
   String arn;
 
-  /** Every change from this second on is owed. */
+  /** The job must emit every change from this second on. Such changes are called "owed". */
   Instant since;
 
   boolean afterSnapshot;

@@ -92,7 +92,7 @@ final class ShardCursor implements Cursor {
     return run.end(position, iterator == null ? Run.Next.END : pace());
   }
 
-  /** An iterator has got past empty pages that no position records. */
+  /** Its iterator may be past many empty pages, which a new cursor would have to read again. */
   @Override
   public boolean outlivesFailures() {
     return true;

@@ -66,7 +66,7 @@ final class StreamSession implements SourceSession {
     // A page that fails is asked for again, and not the whole listing.
     Patience patience = Patience.ofRead("list the shards of " + address, timeoutMillis);
     StreamClient.ShardPage page = patience.call(() -> stream.describe(null));
-    // The first page's word, since only a listing begun after the end is sure to hold every shard.
+    // The first page's status counts: only a listing begun after the end is sure to be whole.
     boolean ended = page.status().equals("DISABLED");
     List<Shard> listing = new ArrayList<>(page.shards());
     while (page.lastShard() != null) {
@@ -103,7 +103,7 @@ final class StreamSession implements SourceSession {
             + "; restore it with read_mode = snapshot, or start the job afresh");
   }
 
-  /** A parent that stays away was not left out by accident. */
+  /** Fails if a parent stays unlisted for too long: it has been trimmed, and not just left out. */
   private void watch(Origin origin, List<Shard> orphans) {
     long now = System.nanoTime();
     Map<String, Long> still = new HashMap<>();

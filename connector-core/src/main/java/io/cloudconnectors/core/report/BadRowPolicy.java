@@ -60,7 +60,8 @@ public class BadRowPolicy implements Serializable {
     return path;
   }
 
-  public boolean records() {
+  /** Whether bad rows become dead letters. */
+public boolean records() {
     return directory != null;
   }
 }

@@ -105,7 +105,7 @@ public final class DeadLetters implements AutoCloseable {
     meters.add(Meters.Meter.BAD_ROWS, 1);
   }
 
-  /** They are a reason for a row to be bad, and UTF-8 would turn them into question marks. */
+  /** Half a surrogate pair can be why a row is bad, and UTF-8 would make a question mark of it. */
   private static String escapeLoneSurrogates(String line) {
     Matcher lone = LONE_SURROGATE.matcher(line);
     StringBuffer escaped = new StringBuffer();

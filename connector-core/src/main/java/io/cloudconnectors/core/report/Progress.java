@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Words one line at intervals on how a long task is getting on. One thread uses it. */
+/** Makes a log line at intervals on how a long task is getting on. One thread uses it. */
 public final class Progress {
   private static final long INTERVAL = TimeUnit.SECONDS.toNanos(30);
 

@@ -17,13 +17,18 @@ final class SaveModes implements SaveModeHandler {
   private final SinkTable table;
   private final SinkSettings settings;
   private final TablePath path;
+  
+  /** Fails if the job could not write to the table once that has been dropped and created anew. */
   private final Runnable checkRecreated;
+
+  /** Fails if the job cannot write to the table as it is. */
   private final Runnable checkRowsFit;
 
   /** Connects lazily, because 2.3.4 never calls {@link #open}. */
   private @Nullable TableAdmin admin;
 
-  private boolean fresh;
+  /** Whether this job has just created the table, which then has no rows. */
+private boolean fresh;
 
   private TableAdmin admin() {
     if (admin == null) {
@@ -43,7 +48,10 @@ final class SaveModes implements SaveModeHandler {
             && settings.dataMode() == SinkSettings.DataMode.DROP_DATA);
   }
 
-  /** What 2.3.13 calls in place of both modes when a job is restored. */
+  /**
+   * What 2.3.13 calls in place of both modes when a job is restored. It overrides a method that the
+   * version which we compile against does not have.
+   */
   public void handleSchemaSaveModeWithRestore() {
     prepare(false);
   }

@@ -8,17 +8,17 @@ import org.apache.seatunnel.api.configuration.Options;
 
 /** The options of every sink. */
 public final class SinkOptions {
-  public static final Option<Long> FLUSH_INTERVAL_MS =
+  static final Option<Long> FLUSH_INTERVAL_MS =
       Options.key("flush_interval_ms")
           .longType()
           .defaultValue(200L)
           .withDescription("How long a row waits for its batch to fill.");
-  public static final Option<Integer> MAX_IN_FLIGHT_REQUESTS =
+  static final Option<Integer> MAX_IN_FLIGHT_REQUESTS =
       Options.key("max_in_flight_requests")
           .intType()
           .defaultValue(128)
           .withDescription("The most requests that one sink task has open.");
-  public static final Option<Long> MAX_BUFFERED_BYTES =
+  static final Option<Long> MAX_BUFFERED_BYTES =
       Options.key("max_buffered_bytes")
           .longType()
           .defaultValue(32L << 20)
@@ -44,7 +44,7 @@ public final class SinkOptions {
           .defaultValue(SinkSettings.DataMode.APPEND_DATA)
           .withDescription("What to do about the table's rows at start.");
 
-  public static final Option<Double> MAX_ROWS_PER_SECOND =
+  static final Option<Double> MAX_ROWS_PER_SECOND =
       Options.key("max_rows_per_second")
           .doubleType()
           .noDefaultValue()

@@ -28,7 +28,8 @@ final class Commits implements AutoCloseable {
   private final long timeoutMillis;
   private final ExecutorService thread = Executors.newSingleThreadExecutor(new Daemons("commit"));
 
-  // A position goes from each of these to the next. Splits are held by their ids.
+  // A split, held by its id, passes through these in turn: it moves, a checkpoint takes its
+// position, and that checkpoint completes.
   private final Map<String, Split> moved = new HashMap<>();
   private final NavigableMap<Long, Map<String, Split>> byCheckpoint = new TreeMap<>();
   private final Map<String, Split> due = new HashMap<>();

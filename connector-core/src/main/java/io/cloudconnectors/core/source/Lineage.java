@@ -33,9 +33,11 @@ public final class Lineage implements Serializable {
   final Map<String, Split> waiting = new LinkedHashMap<>();
   final Set<String> active = new LinkedHashSet<>();
   final Set<String> finished = new LinkedHashSet<>();
-  private final Map<String, Integer> absences = new HashMap<>();
+  /** From how many listings in a row each finished split has been missing. */
+private final Map<String, Integer> absences = new HashMap<>();
 
-  int nextSlot;
+  /** The {@link Split#slot} of the next new split, or of the next family of them. */
+int nextSlot;
 
   /**
    * Adds a table's first splits, unless an earlier run of the job did.
@@ -55,7 +57,7 @@ public final class Lineage implements Serializable {
     }
   }
 
-  /** Maps each name to one that all its relatives share. */
+  /** Maps each name to one that all its relatives share, by union-find over the parent links. */
   private static UnaryOperator<String> families(List<Split> splits) {
     Map<String, String> links = new HashMap<>();
     UnaryOperator<String> root =

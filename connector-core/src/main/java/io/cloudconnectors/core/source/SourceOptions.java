@@ -15,7 +15,7 @@ public final class SourceOptions {
           .type(new TypeReference<Map<String, Object>>() {})
           .noDefaultValue()
           .withDescription("The fields to read, and their types.");
-  public static final Option<List<Map<String, Object>>> TABLES_CONFIGS =
+  static final Option<List<Map<String, Object>>> TABLES_CONFIGS =
       Options.key("tables_configs")
           .type(new TypeReference<List<Map<String, Object>>>() {})
           .noDefaultValue()

@@ -30,7 +30,7 @@ public final class Times {
   }
 
   /** A date, or a timestamp that is midnight in UTC. */
-  public static LocalDate toDate(String text) {
+  static LocalDate toDate(String text) {
     LocalDateTime moment = toTimestamp(text);
     if (!moment.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       throw new BadValueException(
@@ -39,7 +39,7 @@ public final class Times {
     return moment.toLocalDate();
   }
 
-  public static LocalTime toTime(String text) {
+  static LocalTime toTime(String text) {
     Times scanner = new Times(text);
     try {
       return scanner.timeAndOffset().minusSeconds(scanner.offset.getTotalSeconds());
@@ -54,7 +54,7 @@ public final class Times {
   }
 
   /** Keeps the text's own offset. */
-  public static OffsetDateTime toTimestampWithOffset(String text) {
+  static OffsetDateTime toTimestampWithOffset(String text) {
     Times scanner = new Times(text);
     return OffsetDateTime.of(scanner.dateAndTime(), scanner.offset);
   }

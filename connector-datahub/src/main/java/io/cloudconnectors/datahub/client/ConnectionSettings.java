@@ -7,7 +7,7 @@ import lombok.Value;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
-/** How to reach the service. Equal connections share one {@link Connection}. */
+/** How to reach the service. Equal settings share one {@link Connection}. */
 @Value
 class ConnectionSettings implements Serializable {
   private static final long serialVersionUID = 1L;

@@ -34,8 +34,9 @@ class Credentials implements Serializable {
         Stream.of(DataHubOptions.ACCESS_ID, DataHubOptions.ACCESS_KEY)
             .allMatch(option -> options.verbatim(option) == null);
     if (leftOut && !options.has(DataHubOptions.SECURITY_TOKEN)) {
-      from(environment);
-      return null;
+      // Only to fail at once if the environment lacks them.
+from(environment);
+return null;
     }
     String token = options.find(DataHubOptions.SECURITY_TOKEN);
     return new Credentials(

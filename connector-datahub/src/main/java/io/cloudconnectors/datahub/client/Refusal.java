@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub.client;
 
+import java.io.IOException;
 import java.util.Arrays;
 
 /** An error reply that repeating the same call would not mend. */
@@ -12,6 +13,16 @@ public final class Refusal extends RuntimeException {
   public Refusal(String code, String message) {
     super(message, null, false, false);
     this.code = code;
+  }
+
+  /** One that we find ourselves, and for which the service has no code. */
+  public Refusal(String message) {
+    this("", message);
+  }
+
+  /** For where the caller knows that another attempt may succeed after all. */
+  public IOException asPassing() {
+    return new IOException(toString(), this);
   }
 
   public boolean is(String... codes) {

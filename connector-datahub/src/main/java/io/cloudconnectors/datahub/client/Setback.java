@@ -18,11 +18,11 @@ public final class Setback extends IOException {
   }
 
   @Getter private final Kind kind;
-  @Getter private final String reason;
+  
 
   Setback(Kind kind, String reason, @Nullable Throwable cause) {
     super(reason, cause);
     this.kind = kind;
-    this.reason = reason;
+    
   }
 }

@@ -12,7 +12,10 @@ import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Finds places in one shard and reads from them, and tells apart what the service's codes mix. */
+/**
+ * Finds places in one shard and reads from them. The service uses one error code for several
+ * conditions, and this class finds out which of them holds.
+ */
 @RequiredArgsConstructor
 public final class Shard {
   private static final long NO_PARAMETER = -1;
@@ -24,18 +27,27 @@ public final class Shard {
   public @Nullable Page read(String cursor, int limit) throws IOException {
     // A shard that is only out of service for a moment answers with the same code as a drained one,
     // and may be closed just after. So the code counts only when the shard was closed before.
-    for (boolean closed = false; ; closed = true) {
-      try {
-        return client.get(id, cursor, limit);
-      } catch (Refusal refusal) {
-        if (!refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
-          throw refusal;
-        } else if (closed) {
-          return null;
-        } else if (!isClosed()) {
-          throw new IOException(refusal.toString(), refusal);
-        }
+    try {
+      return client.get(id, cursor, limit);
+    } catch (Refusal refusal) {
+      if (!refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
+        throw refusal;
       }
+      if (!isClosed()) {
+        throw refusal.asPassing();
+      }
+      return readClosed(cursor, limit);
+    }
+  }
+
+  private @Nullable Page readClosed(String cursor, int limit) throws IOException {
+    try {
+      return client.get(id, cursor, limit);
+    } catch (Refusal refusal) {
+      if (refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
+        return null;
+      }
+      throw refusal;
     }
   }
 
@@ -76,9 +88,7 @@ public final class Shard {
       throw missed(sequence, oldest.getSequence());
     }
     if (Math.max(0, oldest.getSequence()) < sequence) {
-      throw new Refusal(
-          "",
-          "shard "
+      throw new Refusal("shard "
               + id
               + " ends before record "
               + sequence
@@ -100,9 +110,7 @@ public final class Shard {
     if (millis < keptSince
         && oldest.getSequence() > 0
         && found.getSequence() <= oldest.getSequence()) {
-      throw new Refusal(
-          "",
-          "the records of shard "
+      throw new Refusal("the records of shard "
               + id
               + " from "
               + Instant.ofEpochMilli(millis)
@@ -115,9 +123,7 @@ public final class Shard {
 
   /** The failure for records that expired before they were read. */
   public Refusal missed(long wanted, long oldest) {
-    return new Refusal(
-        "",
-        "records "
+    return new Refusal("records "
             + wanted
             + " to "
             + (oldest - 1)
@@ -144,7 +150,7 @@ public final class Shard {
       return client.seek(id, type, parameter);
     } catch (Refusal refusal) {
       if (refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
-        throw new IOException(refusal.toString(), refusal);
+        throw refusal.asPassing();
       }
       throw refusal;
     }

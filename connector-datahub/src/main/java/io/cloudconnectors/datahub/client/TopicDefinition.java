@@ -24,7 +24,7 @@ public class TopicDefinition {
   /** Whether it grows by adding shards, which have no key ranges, and not by splitting them. */
   boolean extending;
 
-  public static TopicDefinition parse(JsonNode reply) throws IOException {
+  static TopicDefinition parse(JsonNode reply) throws IOException {
     List<TopicField> fields = new ArrayList<>();
     if (!reply.required("RecordType").asText().equalsIgnoreCase("BLOB")) {
       String schema = reply.required("RecordSchema").asText();
@@ -48,7 +48,7 @@ public class TopicDefinition {
         .filter(type -> type.name().equalsIgnoreCase(name))
         .findAny()
         .orElseThrow(
-            () -> new Refusal("", "its field " + field + " has the unsupported type " + name));
+            () -> new Refusal("its field " + field + " has the unsupported type " + name));
   }
 
   /** The request that creates a TUPLE topic whose fields may all be null. */

@@ -14,7 +14,7 @@ public class PutFailure {
   private static final int COUNT = 1 << 3;
   private static final int FAILURE = 2 << 3 | 2;
 
-  // Of a failure's.
+  // The tags of a failure's fields.
   private static final int INDEX = 1 << 3;
   private static final int CODE = 2 << 3 | 2;
   private static final int MESSAGE = 3 << 3 | 2;

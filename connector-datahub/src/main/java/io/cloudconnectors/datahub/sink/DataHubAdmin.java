@@ -59,7 +59,7 @@ final class DataHubAdmin implements TableAdmin {
             throw new IOException("its shards are still opening");
           }
         },
-        // Then it is the first puts that wait.
+        // An account that may not list shards leaves the waiting to its first puts.
         ErrorCode.NO_PERMISSION);
   }
 

@@ -115,7 +115,7 @@ abstract class PutSender implements Sender {
       TopicDefinition now = client.describe();
       if (Collections.indexOfSubList(now.fields(), definition.fields()) != 0
           || now.isBlob() != definition.isBlob()) {
-        throw new Refusal("", "it was replaced by a topic with other fields; start the job again");
+        throw new Refusal("it was replaced by a topic with other fields; start the job again");
       }
       width = now.width();
     }

@@ -68,7 +68,7 @@ final class DataHubSourceSession implements SourceSession {
           ErrorCode.OFFSET_SESSION_CHANGED,
           ErrorCode.OFFSET_SESSION_CLOSED,
           ErrorCode.OFFSET_RESETED)) {
-        throw new IOException(refusal.toString(), refusal);
+        throw refusal.asPassing();
       }
       throw refusal;
     }

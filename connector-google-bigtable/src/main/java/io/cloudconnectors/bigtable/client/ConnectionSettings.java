@@ -10,9 +10,9 @@ import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
 import org.jspecify.annotations.Nullable;
 
-/** Where Bigtable is and who calls it. Equal connections share one {@link Connection}. */
+/** Where Bigtable is and who calls it. Equal settings share one {@link Connection}. */
 @Value
-public class ConnectionSettings implements Serializable {
+class ConnectionSettings implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String EMULATOR_VARIABLE = "BIGTABLE_EMULATOR_HOST";
   private static final String GOOGLE_ADMIN_ENDPOINT = "bigtableadmin.googleapis.com:443";

@@ -25,12 +25,15 @@ public final class KeyEncoder {
   private final List<KeyPart> parts;
   private final CellForm[] forms;
   private final byte[] delimiter;
+  
+  /** Whether keys are checked for ambiguity. A job opts out by giving "" as its delimiter. */
   private final boolean guarded;
 
-  /** The measures of the first key's parts. */
+  /** What {@link #measure} gave for the first key. */
   private int @Nullable [] first;
 
-  private @Nullable KeyPart varying;
+  /** The one part whose measure has differed from the first key's. */
+private @Nullable KeyPart varying;
 
   public KeyEncoder(String action, List<KeyPart> parts, @Nullable String delimiter) {
     this.action = action;
@@ -92,7 +95,8 @@ public final class KeyEncoder {
     return key.array();
   }
 
-  private int[] measure(byte[] key, byte[][] values) {
+  /** For each part, the number of delimiters in it; its width if it is binary or there is none. */
+private int[] measure(byte[] key, byte[][] values) {
     int[] measures = new int[values.length];
     int start = 0;
     for (int i = 0; i < values.length; i++) {

@@ -67,11 +67,9 @@ final class BigtableSourceTable implements SourceTable {
   public List<Split> splits(int parallelism) {
     List<Split> splits = new ArrayList<>();
     if (!window.isEmpty()) {
-      // Joining would change what a limit for each split means.
-      for (KeyRange range :
-          settings.rowLimit() > 0
-              ? Tablets.cutEverywhere(tablets)
-              : Tablets.cut(tablets, parallelism * SPLITS_PER_READER)) {
+      // The row limit is one for each tablet, so tablets that have one are not joined.
+      List<KeyRange> ranges = settings.rowLimit() > 0 ? Tablets.cutEverywhere(tablets) : Tablets.cut(tablets, parallelism * SPLITS_PER_READER);
+      for (KeyRange range : ranges) {
         splits.add(Split.of("range-" + splits.size(), range.toBytes()));
       }
     }

@@ -65,18 +65,16 @@ final class ScanFilter {
    * Where the columns' names are too long for a filter, more is fetched and the decoder drops it.
    */
   private static RowFilter newestOf(List<Column> columns, int maxBytes) {
-    RowFilter.Builder newest = filter().setCellsPerColumnLimitFilter(1);
-    RowFilter wanted = newest.build();
     if (columns.isEmpty()) {
-      wanted = ANY_CELL;
-    } else {
-      for (RowFilter names : Arrays.asList(families(Column.families(columns)), exactly(columns))) {
-        if (names.getSerializedSize() <= maxBytes) {
-          wanted = interleave(Arrays.asList(chain(names.toBuilder(), newest), ANY_CELL));
-        }
+      return ANY_CELL;
+    }
+    RowFilter.Builder newest = filter().setCellsPerColumnLimitFilter(1);
+    for (RowFilter names : Arrays.asList(exactly(columns), families(Column.families(columns)))) {
+      if (names.getSerializedSize() <= maxBytes) {
+        return interleave(Arrays.asList(chain(names.toBuilder(), newest), ANY_CELL));
       }
     }
-    return wanted;
+    return newest.build();
   }
 
   private static RowFilter exactly(List<Column> columns) {

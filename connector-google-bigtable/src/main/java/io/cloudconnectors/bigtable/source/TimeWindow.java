@@ -30,7 +30,7 @@ class TimeWindow implements Serializable {
     return options.has(option) ? options.atLeast(option, 0) : otherwise;
   }
 
-  /** Bigtable refuses bounds finer than the table's timestamps. Rounded up, they hold the same. */
+  /** Bigtable refuses bounds finer than the table's timestamps. Rounding up selects the same cells. */
   TimeWindow alignedTo(TableDefinition table) {
     TimeWindow aligned =
         new TimeWindow(roundUp(start, table.granularity()), roundUp(end, table.granularity()));
