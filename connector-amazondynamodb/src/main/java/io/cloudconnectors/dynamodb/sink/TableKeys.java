@@ -22,8 +22,8 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 /** The keys of the table and of its indexes, checked against the rows' fields. */
 @Value
 class TableKeys {
-/** The limits of a partition key and of a sort key. */
-private static final int[] KEY_BYTES = {2048, 1024};
+  /** The limits of a partition key and of a sort key. */
+  private static final int[] KEY_BYTES = {2048, 1024};
 
   /** The partition key, and the sort key if there is one. */
   List<String> names;
@@ -33,8 +33,6 @@ private static final int[] KEY_BYTES = {2048, 1024};
 
   /** Whether the service said so, or only the job. */
   boolean described;
-
-  
 
   static TableKeys of(TableDefinition definition, DynamoDbSinkSettings settings) {
     TableDescription table = definition.table();

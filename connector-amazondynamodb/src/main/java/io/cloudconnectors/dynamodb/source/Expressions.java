@@ -1,10 +1,10 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.ConnectorException;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Json;
@@ -198,7 +198,7 @@ final class Expressions {
       json.writeEndArray();
     } else if (value == null || (value instanceof Boolean && tag != Tag.S)) {
       // A null is {"NULL": true}.
-json.writeBoolean(value == null || (Boolean) value);
+      json.writeBoolean(value == null || (Boolean) value);
     } else {
       json.writeString(text(value));
     }

@@ -57,7 +57,8 @@ final class ItemLayout implements Serializable {
     Option<String> lastOption =
         whole ? DynamoDbSourceFactory.ITEM_COLUMN : DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN;
     String lastName = options.find(lastOption);
-    CatalogTable table = inferred ? inferredTable(settings, target, sample) : givenTable(settings, target);
+    CatalogTable table =
+        inferred ? inferredTable(settings, target, sample) : givenTable(settings, target);
     List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
     if (lastName != null) {
       if (Field.names(fields).contains(lastName)) {
@@ -78,8 +79,13 @@ final class ItemLayout implements Serializable {
         table, fields, target.positionNames(), inferred, whole ? LastColumn.ITEM : last);
   }
 
-  private static CatalogTable inferredTable(DynamoDbSourceSettings settings, ScanTarget target, Sample sample) {
-    JobOptions withSchema = settings.options().overriddenBy(Collections.singletonMap(SourceOptions.SCHEMA.key(), sample.schema(target.keys())));
+  private static CatalogTable inferredTable(
+      DynamoDbSourceSettings settings, ScanTarget target, Sample sample) {
+    JobOptions withSchema =
+        settings
+            .options()
+            .overriddenBy(
+                Collections.singletonMap(SourceOptions.SCHEMA.key(), sample.schema(target.keys())));
     return Schemas.declared(DynamoDbOptions.PLUGIN, withSchema, settings.address().bareName());
   }
 
@@ -92,7 +98,9 @@ final class ItemLayout implements Serializable {
     }
     return TableHints.withDigits(
         Schemas.named(DynamoDbOptions.PLUGIN, options, name, keysOnly(target.keys())),
-        target.keys().keySet().stream().filter(key -> target.keys().get(key) == Tag.N).collect(Collectors.toList()));
+        target.keys().keySet().stream()
+            .filter(key -> target.keys().get(key) == Tag.N)
+            .collect(Collectors.toList()));
   }
 
   /** No numeric type holds every number that can be a key, so a number's field has its digits. */

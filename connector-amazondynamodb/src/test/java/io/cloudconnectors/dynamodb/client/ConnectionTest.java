@@ -7,20 +7,18 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.standin.LoopbackServer;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.security.MessageDigest;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
@@ -28,11 +26,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
@@ -47,29 +45,27 @@ class ConnectionTest {
   private record Request(Headers headers, String body) {}
 
   private final List<Request> requests = new CopyOnWriteArrayList<>();
-  private final Deque<HttpHandler> answers = new ArrayDeque<>();
-  private HttpServer server;
+  private final Deque<HttpHandler> answers = new ConcurrentLinkedDeque<>();
+  private LoopbackServer server;
   private String url;
 
   @BeforeEach
-  void start() throws IOException {
-    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
-        exchange -> {
-          requests.add(
-              new Request(
-                  exchange.getRequestHeaders(),
-                  new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-          answers.remove().handle(exchange);
-        });
-    server.start();
-    url = "http://127.0.0.1:" + server.getAddress().getPort();
+  void start() {
+    server =
+        new LoopbackServer(
+            exchange -> {
+              requests.add(
+                  new Request(
+                      exchange.getRequestHeaders(),
+                      new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+              answers.remove().handle(exchange);
+            });
+    url = server.url();
   }
 
   @AfterEach
   void stop() {
-    server.stop(0);
+    server.close();
     System.getProperties().keySet().removeIf(name -> name.toString().startsWith("aws."));
   }
 
@@ -211,35 +207,10 @@ class ConnectionTest {
     // The JDK's server always sends its own Date, so this answer comes from a bare socket.
     try (ServerSocket skewed = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       url = "http://127.0.0.1:" + skewed.getLocalPort();
-      String error = "{\"__type\":\"InvalidSignatureException\",\"message\":\"Signature expired\"}";
+
       CompletableFuture<List<String>> dates =
           CompletableFuture.supplyAsync(
-              () ->
-                  Stream.of(1, 2)
-                      .map(
-                          attempt -> {
-                            try (Socket socket = skewed.accept()) {
-                              BufferedReader in =
-                                  new BufferedReader(
-                                      new InputStreamReader(socket.getInputStream(), UTF_8));
-                              List<String> head =
-                                  in.lines().takeWhile(line -> !line.isEmpty()).toList();
-                              assertThat(in.skip(2)).isEqualTo(2);
-                              socket
-                                  .getOutputStream()
-                                  .write(
-                                      ("HTTP/1.1 400 Bad\r\nDate: Sat, 01 Jan 2000 12:00:00 GMT\r\nConnection: close\r\n\r\n"
-                                              + error)
-                                          .getBytes(UTF_8));
-                              return head.stream()
-                                  .filter(line -> line.startsWith("X-Amz-Date"))
-                                  .findAny()
-                                  .orElseThrow();
-                            } catch (IOException e) {
-                              throw new UncheckedIOException(e);
-                            }
-                          })
-                      .toList());
+              () -> List.of(refuseAsExpired(skewed), refuseAsExpired(skewed)));
       try (TableClient client = connect("")) {
         assertThatThrownBy(() -> scan(client))
             .isExactlyInstanceOf(IOException.class)
@@ -247,6 +218,22 @@ class ConnectionTest {
         assertThatThrownBy(() -> scan(client)).isInstanceOf(ServiceError.class);
       }
       assertThat(dates.join().get(1)).contains("20000101T120");
+    }
+  }
+
+  /** Answers one call as a server in the year 2000 would, and returns the call's X-Amz-Date. */
+  private static String refuseAsExpired(ServerSocket server) {
+    String reply =
+        "HTTP/1.1 400 Bad\r\nDate: Sat, 01 Jan 2000 12:00:00 GMT\r\nConnection: close\r\n\r\n"
+            + "{\"__type\":\"InvalidSignatureException\",\"message\":\"Signature expired\"}";
+    try (Socket socket = server.accept()) {
+      BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+      List<String> head = in.lines().takeWhile(line -> !line.isEmpty()).toList();
+      assertThat(in.skip(2)).isEqualTo(2);
+      socket.getOutputStream().write(reply.getBytes(UTF_8));
+      return head.stream().filter(line -> line.startsWith("X-Amz-Date")).findAny().orElseThrow();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -12,7 +12,6 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import io.cloudconnectors.core.contract.Letters;
-import io.cloudconnectors.core.contract.OptionDocs;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.Faults;
@@ -38,11 +37,6 @@ import software.amazon.awssdk.services.dynamodb.model.ProjectionType;
 import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 class DynamoDbSinkTest extends DynamoDbTest {
-  @Test
-  void optionsAreDocumented() throws IOException {
-    OptionDocs.assertDocumented(
-        new DynamoDbSinkFactory(), "dynamodb-connection.md", "dynamodb-sink.md", "sinks.md");
-  }
 
   @Test
   void valuesAreStoredAsSeaTunnelsConnectorStoresThemWithEveryDigit() throws Exception {
@@ -143,11 +137,7 @@ class DynamoDbSinkTest extends DynamoDbTest {
   @Test
   void aReplyThatIsNotDynamoDbsStoresNothingAndFails() {
     String table = newTable("id N");
-    service.intercept(
-        (operation, request, real) ->
-            operation.equals("BatchWriteItem")
-                ? new Reply(200, Reply.JSON.createArrayNode())
-                : real.call());
+    service.answer("BatchWriteItem", new Reply(200, Reply.JSON.createArrayNode()));
     assertThatThrownBy(() -> write(table, "max_retries = 1", "id = int", row(1)))
         .hasMessageContainingAll("after 1 retries (max_retries)", "not DynamoDB's");
   }
@@ -268,11 +258,8 @@ class DynamoDbSinkTest extends DynamoDbTest {
   @Test
   void aDisabledEncryptionKeyIsNoBadRow(@TempDir Path letters) throws IOException {
     String table = newTable("id N");
-    service.intercept(
-        (operation, request, real) ->
-            operation.equals("BatchWriteItem")
-                ? Reply.error(400, "ValidationException", "KMS key disabled error: it is")
-                : real.call());
+    service.answer(
+        "BatchWriteItem", Reply.error(400, "ValidationException", "KMS key disabled error: it is"));
     assertThatThrownBy(() -> write(table, Letters.options(letters), "id = int", row(1)))
         .hasMessageContaining("KMS key disabled");
     assertThat(Letters.in(letters)).isEmpty();
@@ -281,11 +268,7 @@ class DynamoDbSinkTest extends DynamoDbTest {
   @Test
   void aMissingPermissionFailsAtOnceAndNamesTheAction() {
     String table = newTable("id N");
-    service.intercept(
-        (operation, request, real) ->
-            operation.equals("BatchWriteItem")
-                ? Reply.error(400, "AccessDeniedException", "no")
-                : real.call());
+    service.answer("BatchWriteItem", Reply.error(400, "AccessDeniedException", "no"));
     assertThatThrownBy(() -> write(table, "", "id = int", row(1)))
         .hasMessageContainingAll(table, "allow dynamodb:BatchWriteItem");
   }

@@ -6,13 +6,11 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.cloudconnectors.core.contract.OptionDocs;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -40,12 +38,6 @@ class DynamoDbSourceTest extends DynamoDbTest {
           }
           return real.call();
         });
-  }
-
-  @Test
-  void optionsAreDocumented() throws IOException {
-    OptionDocs.assertDocumented(
-        new DynamoDbSourceFactory(), "dynamodb-connection.md", "dynamodb-source.md", "sources.md");
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.cloudconnectors.dynamodb.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
@@ -203,14 +204,11 @@ class SchemalessReadTest extends DynamoDbTest {
             "'m':{'M':{'n':{'N':'1'}}}",
             "'m':{'M':{'n':{'L':[]}}},'z':{'N':'1'}",
             "'z':{'N':'1'}");
-    String options =
-        "parallel_scan_threads = 1, on_bad_row = dead_letter, dead_letter_path = \""
-            + letters
-            + "\"";
+    String options = Letters.options(letters) + "parallel_scan_threads = 1";
     assertThat(read(table, options, "id = string, m { n = int }, z = int"))
         .extracting(row -> row.getField(0))
         .containsExactlyInAnyOrder("k0", "k2");
-    assertThat(Reply.JSON.readTree(letters.toFile().listFiles()[0]).get("record"))
+    assertThat(Reply.JSON.readTree(Letters.in(letters).get(0)).get("record"))
         .isEqualTo(
             Reply.JSON.readTree(
                 "{'id':{'S':'k1'},'m':{'M':{'n':{'L':[]}}},'z':{'N':'1'}}".replace('\'', '"')));

@@ -140,11 +140,7 @@ class SelectionTest extends DynamoDbTest {
   @Test
   void aQueryNeedsNeitherDescribeTableNorScanAndKeepsItsOrder() throws Exception {
     service.inject(Faults.NONE.withDescribeDenied(true));
-    service.intercept(
-        (operation, request, real) ->
-            operation.equals("Scan")
-                ? Reply.error(400, "AccessDeniedException", "no")
-                : real.call());
+    service.answer("Scan", Reply.error(400, "AccessDeniedException", "no"));
     assertThat(numbers(read(table, QUERY + ", scan_item_limit = 100", "n = int")))
         .isEqualTo(IntStream.range(0, ITEMS / 2).mapToObj(n -> 2 * n).toList());
   }

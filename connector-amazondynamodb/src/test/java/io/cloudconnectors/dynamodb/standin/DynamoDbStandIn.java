@@ -7,10 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.FaultInjector;
 import io.cloudconnectors.core.standin.Faults;
-import io.cloudconnectors.core.standin.Gateway;
+import io.cloudconnectors.core.standin.GatedStandIn;
 import io.cloudconnectors.core.standin.LedgerRow;
-import io.cloudconnectors.core.standin.StandIn;
-import io.cloudconnectors.core.standin.Traffic;
+import io.cloudconnectors.core.standin.LoopbackServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -38,7 +37,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableStatus;
 import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** Dynalite behind a fault front, with AWS's own client to set up and read back. */
-public final class DynamoDbStandIn implements StandIn {
+public final class DynamoDbStandIn extends GatedStandIn {
   /** Lets a test watch calls, or answer some itself. */
   public interface Interceptor {
     Interceptor NONE = (operation, request, service) -> service.call();
@@ -46,22 +45,26 @@ public final class DynamoDbStandIn implements StandIn {
     Reply answer(String operation, ObjectNode request, Callable<Reply> service) throws Exception;
   }
 
-  private final FaultInjector injector = new FaultInjector();
   private final Dynalite dynalite = new Dynalite();
   private final Streams streams = new Streams(dynalite);
   private final FaultFront front = new FaultFront(streams, injector);
-  private final FaultFront backDoor = new FaultFront(streams, new FaultInjector());
-  private final Gateway gateway = new Gateway(front.port());
+  private final LoopbackServer frontDoor = new LoopbackServer(front);
+  private final LoopbackServer backDoor =
+      new LoopbackServer(new FaultFront(streams, new FaultInjector()));
 
   /** Goes past the faults. */
   @Getter
   private final DynamoDbClient sdk =
       DynamoDbClient.builder()
-          .endpointOverride(URI.create("http://127.0.0.1:" + backDoor.port()))
+          .endpointOverride(URI.create(backDoor.url()))
           .region(Region.US_EAST_1)
           .credentialsProvider(
               StaticCredentialsProvider.create(AwsBasicCredentials.create("dummy", "dummy")))
           .build();
+
+  public DynamoDbStandIn() {
+    openGateway(frontDoor.port());
+  }
 
   @Override
   public String plugin() {
@@ -72,7 +75,7 @@ public final class DynamoDbStandIn implements StandIn {
   public Map<String, Object> connection() {
     return Map.of(
         "url",
-        "http://127.0.0.1:" + gateway.port(),
+        "http://" + address(),
         "region",
         "us-east-1",
         "access_key_id",
@@ -260,22 +263,20 @@ public final class DynamoDbStandIn implements StandIn {
     front.intercept(interceptor);
   }
 
+  /** Gives every call of one operation this reply, until the next {@link #inject}. */
+  public void answer(String operation, Reply reply) {
+    intercept((called, request, real) -> called.equals(operation) ? reply : real.call());
+  }
+
   @Override
   public void inject(Faults faults) {
     front.intercept(Interceptor.NONE);
-    injector.inject(faults);
-    gateway.setDown(faults.down());
+    super.inject(faults);
   }
 
   @Override
-  public Traffic traffic() {
-    return injector.traffic(gateway.connections());
-  }
-
-  @Override
-  public void close() {
-    gateway.close();
-    front.close();
+  protected void stop() {
+    frontDoor.close();
     sdk.close();
     backDoor.close();
     dynalite.close();

@@ -5,62 +5,35 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpHandler;
 import io.cloudconnectors.core.standin.FaultInjector;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.zip.CRC32;
+import lombok.RequiredArgsConstructor;
 
 /** Stands before dynalite, and adds what it lacks: faults, permissions, and some of the limits. */
-final class FaultFront implements AutoCloseable {
+@RequiredArgsConstructor
+final class FaultFront implements HttpHandler {
   private static final Set<String> DATA_CALLS =
       Set.of("BatchWriteItem", "Scan", "Query", "GetShardIterator", "GetRecords");
   private static final int MAX_REQUEST_BYTES = 16 << 20;
   private static final int MAX_EXPRESSION_BYTES = 4096;
   private static final int MAX_DEPTH = 32;
 
-  static {
-    // Otherwise each reply waits for a delayed acknowledgement, and idle connections are cut early.
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
-  }
-
   private final Streams service;
   private final FaultInjector injector;
 
-  private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final HttpServer server;
   private volatile DynamoDbStandIn.Interceptor interceptor = DynamoDbStandIn.Interceptor.NONE;
-
-  FaultFront(Streams service, FaultInjector injector) {
-    this.service = service;
-    this.injector = injector;
-    try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    server.createContext("/", this::handle);
-    server.setExecutor(threads);
-    server.start();
-  }
-
-  int port() {
-    return server.getAddress().getPort();
-  }
 
   void intercept(DynamoDbStandIn.Interceptor next) {
     interceptor = next;
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
+  @Override
+  public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       byte[] body = exchange.getRequestBody().readAllBytes();
       String operation =
@@ -163,11 +136,5 @@ final class FaultFront implements AutoCloseable {
               deepest, 1 + depthOf(attribute.has("M") ? attribute.get("M") : attribute.path("L")));
     }
     return deepest;
-  }
-
-  @Override
-  public void close() {
-    server.stop(0);
-    threads.shutdownNow();
   }
 }

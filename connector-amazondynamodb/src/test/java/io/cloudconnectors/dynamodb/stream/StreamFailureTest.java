@@ -7,6 +7,7 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
@@ -18,7 +19,6 @@ import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.standin.Reply;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -127,14 +127,12 @@ class StreamFailureTest extends StreamedTableTest {
     put("a", 1);
     service.put(table, List.of(bad));
     delete("a");
-    try (SourceRun run =
-        start(
-            STREAM + ", on_bad_row = dead_letter, dead_letter_path = \"" + letters + "\"", null)) {
+    try (SourceRun run = start(Letters.options(letters) + STREAM, null)) {
       assertThat(next(run, 2)).containsExactly("+I1", "-Dnull");
       assertThat(run.rows()).allMatch(row -> row.getField(0).equals("a"));
     }
     List<String> events = new ArrayList<>();
-    for (String line : Files.readAllLines(letters.toFile().listFiles()[0].toPath())) {
+    for (String line : Letters.in(letters)) {
       events.add(Reply.JSON.readTree(line).at("/record/eventName").asText());
     }
     assertThat(events).containsExactly("INSERT", "MODIFY", "MODIFY", "REMOVE");

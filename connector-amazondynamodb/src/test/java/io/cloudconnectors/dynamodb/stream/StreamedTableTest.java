@@ -1,7 +1,6 @@
 package io.cloudconnectors.dynamodb.stream;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
@@ -12,7 +11,6 @@ import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 import io.cloudconnectors.dynamodb.standin.MockStream;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.BeforeEach;
 
@@ -47,7 +45,7 @@ abstract class StreamedTableTest extends DynamoDbTest {
   }
 
   void delete(String id) {
-    service.sdk().deleteItem(request -> request.tableName(table).key(Map.of("id", fromS(id))));
+    service.delete(table, List.of(id));
   }
 
   static List<String> next(SourceRun run, int rows) throws Exception {

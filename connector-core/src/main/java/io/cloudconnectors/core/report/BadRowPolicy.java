@@ -61,7 +61,7 @@ public class BadRowPolicy implements Serializable {
   }
 
   /** Whether bad rows become dead letters. */
-public boolean records() {
+  public boolean records() {
     return directory != null;
   }
 }

@@ -17,7 +17,7 @@ final class SaveModes implements SaveModeHandler {
   private final SinkTable table;
   private final SinkSettings settings;
   private final TablePath path;
-  
+
   /** Fails if the job could not write to the table once that has been dropped and created anew. */
   private final Runnable checkRecreated;
 
@@ -28,7 +28,7 @@ final class SaveModes implements SaveModeHandler {
   private @Nullable TableAdmin admin;
 
   /** Whether this job has just created the table, which then has no rows. */
-private boolean fresh;
+  private boolean fresh;
 
   private TableAdmin admin() {
     if (admin == null) {

@@ -29,7 +29,7 @@ final class Commits implements AutoCloseable {
   private final ExecutorService thread = Executors.newSingleThreadExecutor(new Daemons("commit"));
 
   // A split, held by its id, passes through these in turn: it moves, a checkpoint takes its
-// position, and that checkpoint completes.
+  // position, and that checkpoint completes.
   private final Map<String, Split> moved = new HashMap<>();
   private final NavigableMap<Long, Map<String, Split>> byCheckpoint = new TreeMap<>();
   private final Map<String, Split> due = new HashMap<>();

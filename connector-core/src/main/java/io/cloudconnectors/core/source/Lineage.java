@@ -33,11 +33,12 @@ public final class Lineage implements Serializable {
   final Map<String, Split> waiting = new LinkedHashMap<>();
   final Set<String> active = new LinkedHashSet<>();
   final Set<String> finished = new LinkedHashSet<>();
+
   /** From how many listings in a row each finished split has been missing. */
-private final Map<String, Integer> absences = new HashMap<>();
+  private final Map<String, Integer> absences = new HashMap<>();
 
   /** The {@link Split#slot} of the next new split, or of the next family of them. */
-int nextSlot;
+  int nextSlot;
 
   /**
    * Adds a table's first splits, unless an earlier run of the job did.

@@ -51,9 +51,7 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
 
   protected void write(String table, String options, List<LedgerRow> rows) throws Exception {
     try (SinkRun run = open(table, options)) {
-      for (LedgerRow row : rows) {
-        run.write(row);
-      }
+      run.writeAll(rows);
       run.checkpoint();
     }
   }
@@ -89,7 +87,7 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     }
   }
 
-  protected static Map<String, LedgerRow> lastOfEachKey(List<LedgerRow> rows) {
+  private static Map<String, LedgerRow> lastOfEachKey(List<LedgerRow> rows) {
     return rows.stream()
         .collect(Collectors.toMap(LedgerRow::id, row -> row, (older, newer) -> newer));
   }
@@ -182,9 +180,7 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     String table = newLedger();
     SinkRun run = open(table, "flush_interval_ms = 60000");
     service.inject(Faults.NONE.withPoisonId("poison"));
-    for (LedgerRow row : Tables.ledgerRows(9)) {
-      run.write(row);
-    }
+    run.writeAll(Tables.ledgerRows(9));
     run.write(new LedgerRow("poison", 1, "x"));
 
     assertThatThrownBy(run::checkpoint)
@@ -258,9 +254,7 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     String table = newLedger();
     try (SinkRun run = open(table, "max_rows_per_second = 50")) {
       Instant start = Instant.now();
-      for (LedgerRow row : Tables.ledgerRows(40)) {
-        run.write(row);
-      }
+      run.writeAll(Tables.ledgerRows(40));
       run.checkpoint();
       assertThat(Duration.between(start, Instant.now())).isGreaterThan(Duration.ofMillis(550));
     }
@@ -285,9 +279,7 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     List<LedgerRow> rows = Tables.ledgerRows(20);
     try (SinkRun run = open(table, "flush_interval_ms = 1")) {
       service.inject(Faults.NONE.withDown(true));
-      for (LedgerRow row : rows) {
-        run.write(row);
-      }
+      run.writeAll(rows);
       Thread.sleep(300);
       service.inject(Faults.NONE.withThrottleRate(1));
       await().atMost(Duration.ofSeconds(60)).until(() -> service.traffic().faulted() > 0);

@@ -89,6 +89,12 @@ public final class SinkRun implements AutoCloseable {
     write(Tables.row(RowKind.INSERT, row));
   }
 
+  public void writeAll(List<LedgerRow> rows) throws IOException {
+    for (LedgerRow row : rows) {
+      write(row);
+    }
+  }
+
   public long metric(String name) {
     return metrics.get(name);
   }

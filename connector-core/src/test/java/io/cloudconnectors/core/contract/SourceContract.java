@@ -56,7 +56,7 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
     return fullTable;
   }
 
-  protected static void assertEachOnce(List<SeaTunnelRow> read, List<LedgerRow> expected) {
+  private static void assertEachOnce(List<SeaTunnelRow> read, List<LedgerRow> expected) {
     assertThat(
             read.stream()
                 .map(Tables::ledgerRow)

@@ -68,7 +68,7 @@ public final class Values {
   }
 
   /** Jobs can spell only arrays of a few scalars, but other plugins make any. */
-  public static <E> SeaTunnelDataType<?> arrayOf(SeaTunnelDataType<E> element) {
+  private static <E> SeaTunnelDataType<?> arrayOf(SeaTunnelDataType<E> element) {
     return new ArrayType<>(Object[].class, element) {};
   }
 

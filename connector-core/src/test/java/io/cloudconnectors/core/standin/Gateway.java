@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.standin;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -13,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * The port through which a connector reaches a stand-in. It relays bytes, so that connections can
  * be counted, and the service taken down and brought back, in one way for every protocol.
  */
-public final class Gateway implements AutoCloseable {
+final class Gateway implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
   private final int serverPort;
@@ -89,7 +90,7 @@ public final class Gateway implements AutoCloseable {
     thread.start();
   }
 
-  private static void shut(java.io.Closeable socket) {
+  private static void shut(Closeable socket) {
     try {
       socket.close();
     } catch (IOException e) {

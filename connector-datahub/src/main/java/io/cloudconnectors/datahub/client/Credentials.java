@@ -35,8 +35,8 @@ class Credentials implements Serializable {
             .allMatch(option -> options.verbatim(option) == null);
     if (leftOut && !options.has(DataHubOptions.SECURITY_TOKEN)) {
       // Only to fail at once if the environment lacks them.
-from(environment);
-return null;
+      from(environment);
+      return null;
     }
     String token = options.find(DataHubOptions.SECURITY_TOKEN);
     return new Credentials(

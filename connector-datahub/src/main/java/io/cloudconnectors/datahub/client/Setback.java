@@ -18,11 +18,9 @@ public final class Setback extends IOException {
   }
 
   @Getter private final Kind kind;
-  
 
   Setback(Kind kind, String reason, @Nullable Throwable cause) {
     super(reason, cause);
     this.kind = kind;
-    
   }
 }

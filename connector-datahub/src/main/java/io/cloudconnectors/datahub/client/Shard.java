@@ -88,7 +88,8 @@ public final class Shard {
       throw missed(sequence, oldest.getSequence());
     }
     if (Math.max(0, oldest.getSequence()) < sequence) {
-      throw new Refusal("shard "
+      throw new Refusal(
+          "shard "
               + id
               + " ends before record "
               + sequence
@@ -110,7 +111,8 @@ public final class Shard {
     if (millis < keptSince
         && oldest.getSequence() > 0
         && found.getSequence() <= oldest.getSequence()) {
-      throw new Refusal("the records of shard "
+      throw new Refusal(
+          "the records of shard "
               + id
               + " from "
               + Instant.ofEpochMilli(millis)
@@ -123,7 +125,8 @@ public final class Shard {
 
   /** The failure for records that expired before they were read. */
   public Refusal missed(long wanted, long oldest) {
-    return new Refusal("records "
+    return new Refusal(
+        "records "
             + wanted
             + " to "
             + (oldest - 1)

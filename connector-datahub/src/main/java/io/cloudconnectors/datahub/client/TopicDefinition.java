@@ -47,8 +47,7 @@ public class TopicDefinition {
     return Arrays.stream(DataHubType.values())
         .filter(type -> type.name().equalsIgnoreCase(name))
         .findAny()
-        .orElseThrow(
-            () -> new Refusal("its field " + field + " has the unsupported type " + name));
+        .orElseThrow(() -> new Refusal("its field " + field + " has the unsupported type " + name));
   }
 
   /** The request that creates a TUPLE topic whose fields may all be null. */

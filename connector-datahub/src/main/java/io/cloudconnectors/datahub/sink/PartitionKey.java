@@ -26,8 +26,12 @@ final class PartitionKey {
 
   /** Null if rows have no key. */
   @Nullable String of(SeaTunnelRow row) {
-    if (indexes.length == 0) { return null; }
-if (indexes.length == 1) { return part(row, 0); }
+    if (indexes.length == 0) {
+      return null;
+    }
+    if (indexes.length == 1) {
+      return part(row, 0);
+    }
     StringJoiner key = new StringJoiner(",");
     for (int i = 0; i < indexes.length; i++) {
       key.add(part(row, i));

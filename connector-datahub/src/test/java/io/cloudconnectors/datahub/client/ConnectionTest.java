@@ -4,21 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpHandler;
 import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.contract.ServiceTest;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.LoopbackServer;
 import io.cloudconnectors.datahub.DataHubOptions;
+import io.cloudconnectors.datahub.DataHubTest;
 import io.cloudconnectors.datahub.sink.DataHubSinkFactory;
 import io.cloudconnectors.datahub.source.DataHubSourceFactory;
-import io.cloudconnectors.datahub.standin.DataHubStandIn;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -30,25 +28,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The connection options, and the replies that do not come from the service. */
-class ConnectionTest extends ServiceTest<DataHubStandIn> {
+class ConnectionTest extends DataHubTest {
   private static final Map<String, String> ENVIRONMENT =
       Map.of(
           "ALIBABA_CLOUD_ACCESS_KEY_ID", "id",
           "ALIBABA_CLOUD_ACCESS_KEY_SECRET", "key\n",
           "ALIBABA_CLOUD_SECURITY_TOKEN", "token");
 
-  @Override
-  protected DataHubStandIn startService() {
-    return new DataHubStandIn();
-  }
-
   private void write(Map<String, Object> options) throws Exception {
     SinkRun.write(
         new DataHubSinkFactory(), options, Tables.LEDGER, List.of(Tables.row("key", 1L, "x")));
-  }
-
-  private Map<String, Object> options(String topic, String more) {
-    return Tables.with(service.sourceOptions(topic), more);
   }
 
   private static JobOptions job(String block) {
@@ -130,26 +119,20 @@ class ConnectionTest extends ServiceTest<DataHubStandIn> {
           403 | {"ErrorCode":"Unauthorized","ErrorMessage":"bad dummy-token"} | bad <secret>
           """)
   void anOddReplyIsExplained(int status, String body, String why) throws Exception {
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext(
-        "/",
+    HttpHandler odd =
         exchange -> {
           try (exchange) {
             exchange.getResponseHeaders().set("Location", service.endpoint());
             exchange.sendResponseHeaders(status, body.length());
             exchange.getResponseBody().write(body.getBytes(UTF_8));
           }
-        });
-    server.start();
-    try {
+        };
+    try (LoopbackServer server = new LoopbackServer(odd)) {
       Map<String, Object> options =
           options(newName(), "write_timeout_ms = 300, securityToken = dummy-token");
-      options.put("endpoint", "127.0.0.1:" + server.getAddress().getPort());
+      options.put("endpoint", "127.0.0.1:" + server.port());
 
       assertThatThrownBy(() -> write(options)).hasMessageContaining(why);
-    } finally {
-      server.stop(0);
     }
   }
 }

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.standin.FaultInjector;
 import io.cloudconnectors.datahub.sink.DataHubSinkFactory;
 import io.cloudconnectors.datahub.standin.DataHubMock;
 import java.io.OutputStream;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TlsTest {
   private static final String TRUST_STORE = "javax.net.ssl.trustStore";
 
-  private final DataHubMock mock = new DataHubMock();
+  private final DataHubMock mock = new DataHubMock(new FaultInjector());
   @TempDir private Path folder;
 
   @AfterEach

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;
 import java.time.ZoneId;
-import org.apache.seatunnel.api.table.catalog.SeaTunnelDataTypeConvertorUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,7 +19,7 @@ class ValueConversionTest {
   private static final ZoneId NEW_YORK = ZoneId.of("America/New_York");
 
   private static FieldType type(String name) {
-    return FieldType.of(SeaTunnelDataTypeConvertorUtil.deserializeSeaTunnelDataType("f", name));
+    return FieldType.of(Tables.type(name));
   }
 
   private static String write(String from, Object value, DataHubType to) {

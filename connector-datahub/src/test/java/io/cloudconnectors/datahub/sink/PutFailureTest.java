@@ -8,13 +8,14 @@ import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.datahub.DataHubTest;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is retried, for how long, and what the job says when it gives up. */
-class PutFailureTest extends SinkTest {
+class PutFailureTest extends DataHubTest {
   private static final LedgerRow ROW = new LedgerRow("key", 1, "x");
 
   @Test
@@ -61,9 +62,7 @@ class PutFailureTest extends SinkTest {
     try (SinkRun run = open(topic, "retryTimes = 1, flush_interval_ms = 1", Tables.LEDGER)) {
       service.inject(Faults.NONE.withMaxDelayMillis(50));
       while (service.traffic().connections() < 3) {
-        for (LedgerRow row : Tables.ledgerRows(20)) {
-          run.write(row);
-        }
+        run.writeAll(Tables.ledgerRows(20));
         run.checkpoint();
       }
       service.inject(Faults.NONE.withDown(true));

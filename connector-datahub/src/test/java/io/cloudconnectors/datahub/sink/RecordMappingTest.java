@@ -11,6 +11,7 @@ import com.aliyun.datahub.client.model.FieldType;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.datahub.DataHubTest;
 import io.cloudconnectors.datahub.standin.DataHubMock;
 import java.time.LocalDateTime;
 import java.util.Map;
@@ -22,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a row becomes in a topic. */
-class RecordMappingTest extends SinkTest {
+class RecordMappingTest extends DataHubTest {
   @Test
   void fieldsMatchByNameInAnyCaseAndOrderAndTheOthersAreNull() throws Exception {
     String topic = newTopic("note STRING", "id BIGINT NOT NULL", "tags JSON", "title STRING");

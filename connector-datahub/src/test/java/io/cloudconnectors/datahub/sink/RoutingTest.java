@@ -14,6 +14,7 @@ import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.datahub.DataHubTest;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Which shard a row goes to, and in which order. */
-class RoutingTest extends SinkTest {
+class RoutingTest extends DataHubTest {
   private Map<Object, String> shardsByKey(String topic) {
     return service.records(topic).stream()
         .collect(
@@ -38,9 +39,7 @@ class RoutingTest extends SinkTest {
     List<LedgerRow> rows = Tables.ledgerRows(300);
     String topic = newLedger();
     try (SinkRun run = open(topic, "", Tables.LEDGER)) {
-      for (LedgerRow row : rows) {
-        run.write(row);
-      }
+      run.writeAll(rows);
     }
 
     assertThat(shardsByKey(topic)).hasSize(300).isEqualTo(shardsByKey(newLedger(rows)));

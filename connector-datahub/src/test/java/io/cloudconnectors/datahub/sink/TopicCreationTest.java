@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.datahub.DataHubTest;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The save modes, where DataHub differs from a store. */
-class TopicCreationTest extends SinkTest {
+class TopicCreationTest extends DataHubTest {
   private static final String REPLACE =
       "schema_save_mode = RECREATE_SCHEMA, data_save_mode = DROP_DATA";
 

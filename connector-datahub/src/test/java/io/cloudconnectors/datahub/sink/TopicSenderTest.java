@@ -11,11 +11,13 @@ import com.aliyun.datahub.client.model.RecordEntry;
 import com.aliyun.datahub.client.model.RecordType;
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos.FailedRecord;
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos.PutRecordsResponse;
+import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.datahub.DataHubTest;
 import io.cloudconnectors.datahub.codec.Frame;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.nio.file.Path;
@@ -34,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** An account with the permissions of SeaTunnel's own sink, which may not list shards. */
-class TopicSenderTest extends SinkTest {
+class TopicSenderTest extends DataHubTest {
   @BeforeEach
   void denyListing() {
     service.mock().deny("ListShard");
@@ -42,9 +44,7 @@ class TopicSenderTest extends SinkTest {
 
   private void write(String topic, String options, List<LedgerRow> rows) throws Exception {
     try (SinkRun run = open(topic, options, Tables.LEDGER)) {
-      for (LedgerRow row : rows) {
-        run.write(row);
-      }
+      run.writeAll(rows);
     }
   }
 
@@ -94,7 +94,7 @@ class TopicSenderTest extends SinkTest {
     service.inject(Faults.NONE.withPoisonId(rows.get(49).id()));
     String topic = newLedger();
 
-    write(topic, "on_bad_row = dead_letter, dead_letter_path = \"" + letters + "\"", rows);
+    write(topic, Letters.options(letters), rows);
 
     assertThat(service.ledger(topic)).containsExactlyInAnyOrderElementsOf(rows.subList(0, 49));
     assertThatThrownBy(() -> write(newLedger(), "", rows))

@@ -9,6 +9,7 @@ import com.aliyun.datahub.client.model.SubscriptionOffset;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.source.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.datahub.DataHubTest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -25,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where a read begins and ends, and what happens to positions meanwhile. */
-class PositionTest extends SourceTest {
+class PositionTest extends DataHubTest {
   private String topicOf(String... words) {
     String topic = newTopic("word STRING");
     add(topic, words);
@@ -235,6 +236,5 @@ class PositionTest extends SourceTest {
 
     assertThatThrownBy(run::toEnd).hasMessageContaining("dhs:CommitOffset");
     assertThatThrownBy(run::close).hasMessageContaining("dhs:CommitOffset");
-    service.mock().deny();
   }
 }

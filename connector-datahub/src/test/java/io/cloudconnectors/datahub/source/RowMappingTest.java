@@ -11,6 +11,7 @@ import com.aliyun.datahub.client.model.RecordEntry;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SourceRun;
+import io.cloudconnectors.datahub.DataHubTest;
 import io.cloudconnectors.datahub.standin.DataHubMock;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a record becomes in a job. */
-class RowMappingTest extends SourceTest {
+class RowMappingTest extends DataHubTest {
   private List<List<Object>> values(String topic, String options) throws Exception {
     return read(topic, options).stream().map(row -> Arrays.asList(row.getFields())).toList();
   }

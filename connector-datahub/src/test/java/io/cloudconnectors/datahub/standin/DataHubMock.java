@@ -24,9 +24,9 @@ public final class DataHubMock implements HttpHandler {
   public static final String ACCESS_KEY = "dummy-secret";
 
   /** An id whose key is {@link #ACCESS_KEY}, and which needs {@link #SECURITY_TOKEN} too. */
-  public static final String TEMPORARY_ID = "STS.dummy-id";
+  private static final String TEMPORARY_ID = "STS.dummy-id";
 
-  public static final String SECURITY_TOKEN = "dummy-token";
+  private static final String SECURITY_TOKEN = "dummy-token";
   static final String OWNER = "owner";
 
   private static final Map<String, String> KEYS =
@@ -41,13 +41,18 @@ public final class DataHubMock implements HttpHandler {
           "/projects/(?<project>\\w+)/topics(?:/(?<topic>\\w+)"
               + "(?:/(?<part>shards|subscriptions)(?:/(?<id>\\w+)(?<offsets>/offsets)?)?)?)?");
 
-  final FaultInjector injector = new FaultInjector();
-  private final RecordCalls usersCalls = new RecordCalls(injector, true);
+  private final FaultInjector injector;
+  private final RecordCalls usersCalls;
   private final RecordCalls ownersCalls = new RecordCalls(new FaultInjector(), false);
   private final Map<String, MockTopic> topics = new ConcurrentSkipListMap<>();
   private final Map<String, AtomicLong> calls = new ConcurrentHashMap<>();
   private final AtomicLong subscriptionIds = new AtomicLong(1_700_000_000_000L);
   private volatile Set<String> denied = Set.of();
+
+  public DataHubMock(FaultInjector injector) {
+    this.injector = injector;
+    this.usersCalls = new RecordCalls(injector, true);
+  }
 
   public MockTopic topic(String name) {
     MockTopic topic = topics.get(name.toLowerCase(Locale.ROOT));

@@ -24,6 +24,7 @@ import com.aliyun.datahub.client.model.ShardState;
 import com.aliyun.datahub.client.model.SubscriptionOffset;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -201,7 +202,7 @@ class DataHubMockTest {
     DatahubClient client = user(DataHubMock.ACCESS_KEY, CompressType.NONE);
 
     assertThatThrownBy(() -> client.putRecords(PROJECT, "t", List.of(service.record("t", "a"))))
-        .hasCauseInstanceOf(java.io.IOException.class);
+        .hasCauseInstanceOf(IOException.class);
     assertThat(service.dump("t")).contains(Map.of("data", "a"));
   }
 }

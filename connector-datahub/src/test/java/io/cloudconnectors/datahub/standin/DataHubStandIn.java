@@ -19,16 +19,9 @@ import com.aliyun.datahub.client.model.RecordSchema;
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.ShardState;
 import com.aliyun.datahub.client.model.TupleRecordData;
-import com.sun.net.httpserver.HttpServer;
-import io.cloudconnectors.core.standin.Faults;
-import io.cloudconnectors.core.standin.Gateway;
+import io.cloudconnectors.core.standin.GatedStandIn;
 import io.cloudconnectors.core.standin.LedgerRow;
-import io.cloudconnectors.core.standin.StandIn;
-import io.cloudconnectors.core.standin.Traffic;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import io.cloudconnectors.core.standin.LoopbackServer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -37,36 +30,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 
 /** The DataHub mock on loopback, with Alibaba's unmodified client to fill and inspect it. */
-public final class DataHubStandIn implements StandIn {
+public final class DataHubStandIn extends GatedStandIn {
   private static final int LEDGER_SHARDS = 4;
   private static final int BYTES_PER_LOAD = 1 << 20;
 
-  private final DataHubMock mock = new DataHubMock();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(task -> new Thread(task, "stand-in-mock"));
-  private final HttpServer server;
-  private final Gateway gateway;
+  private final DataHubMock mock = new DataHubMock(injector);
+  private final LoopbackServer server = new LoopbackServer(mock);
+
   private final DatahubClient sdk;
 
   public DataHubStandIn() {
-    System.setProperty("sun.net.httpserver.nodelay", "true");
-    try {
-      server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 512);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    server.createContext("/", mock);
-    server.setExecutor(threads);
-    server.start();
-    gateway = new Gateway(server.getAddress().getPort());
+    openGateway(server.port());
     DatahubConfig owner =
         new DatahubConfig(
-            "http://127.0.0.1:" + server.getAddress().getPort(),
-            new AliyunAccount(DataHubMock.OWNER, DataHubMock.ACCESS_KEY));
+            server.url(), new AliyunAccount(DataHubMock.OWNER, DataHubMock.ACCESS_KEY));
     sdk = DatahubClientBuilder.newBuilder().setDatahubConfig(owner).build();
   }
 
@@ -80,7 +59,7 @@ public final class DataHubStandIn implements StandIn {
   }
 
   public String endpoint() {
-    return "http://127.0.0.1:" + gateway.port();
+    return "http://" + address();
   }
 
   @Override
@@ -263,20 +242,7 @@ public final class DataHubStandIn implements StandIn {
   }
 
   @Override
-  public void inject(Faults faults) {
-    mock.injector.inject(faults);
-    gateway.setDown(faults.down());
-  }
-
-  @Override
-  public Traffic traffic() {
-    return mock.injector.traffic(gateway.connections());
-  }
-
-  @Override
-  public void close() {
-    gateway.close();
-    server.stop(0);
-    threads.shutdownNow();
+  protected void stop() {
+    server.close();
   }
 }

@@ -25,7 +25,7 @@ public final class KeyEncoder {
   private final List<KeyPart> parts;
   private final CellForm[] forms;
   private final byte[] delimiter;
-  
+
   /** Whether keys are checked for ambiguity. A job opts out by giving "" as its delimiter. */
   private final boolean guarded;
 
@@ -33,7 +33,7 @@ public final class KeyEncoder {
   private int @Nullable [] first;
 
   /** The one part whose measure has differed from the first key's. */
-private @Nullable KeyPart varying;
+  private @Nullable KeyPart varying;
 
   public KeyEncoder(String action, List<KeyPart> parts, @Nullable String delimiter) {
     this.action = action;
@@ -96,7 +96,7 @@ private @Nullable KeyPart varying;
   }
 
   /** For each part, the number of delimiters in it; its width if it is binary or there is none. */
-private int[] measure(byte[] key, byte[][] values) {
+  private int[] measure(byte[] key, byte[][] values) {
     int[] measures = new int[values.length];
     int start = 0;
     for (int i = 0; i < values.length; i++) {

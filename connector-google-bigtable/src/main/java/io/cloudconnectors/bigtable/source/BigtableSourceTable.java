@@ -68,7 +68,10 @@ final class BigtableSourceTable implements SourceTable {
     List<Split> splits = new ArrayList<>();
     if (!window.isEmpty()) {
       // The row limit is one for each tablet, so tablets that have one are not joined.
-      List<KeyRange> ranges = settings.rowLimit() > 0 ? Tablets.cutEverywhere(tablets) : Tablets.cut(tablets, parallelism * SPLITS_PER_READER);
+      List<KeyRange> ranges =
+          settings.rowLimit() > 0
+              ? Tablets.cutEverywhere(tablets)
+              : Tablets.cut(tablets, parallelism * SPLITS_PER_READER);
       for (KeyRange range : ranges) {
         splits.add(Split.of("range-" + splits.size(), range.toBytes()));
       }

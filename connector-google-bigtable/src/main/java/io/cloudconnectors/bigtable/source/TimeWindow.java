@@ -30,7 +30,9 @@ class TimeWindow implements Serializable {
     return options.has(option) ? options.atLeast(option, 0) : otherwise;
   }
 
-  /** Bigtable refuses bounds finer than the table's timestamps. Rounding up selects the same cells. */
+  /**
+   * Bigtable refuses bounds finer than the table's timestamps. Rounding up selects the same cells.
+   */
   TimeWindow alignedTo(TableDefinition table) {
     TimeWindow aligned =
         new TimeWindow(roundUp(start, table.granularity()), roundUp(end, table.granularity()));

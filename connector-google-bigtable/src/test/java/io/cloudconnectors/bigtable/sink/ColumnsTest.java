@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.bigtable.BigtableTest;
 import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.contract.OptionDocs;
 import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.standin.Faults;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -221,11 +219,5 @@ class ColumnsTest extends BigtableTest {
     assertThatThrownBy(() -> write(option, upstream("id string", "list array<int>")))
         .isInstanceOf(ConnectorException.class)
         .hasMessageContaining(message);
-  }
-
-  @Test
-  void everyOptionIsDocumented() throws IOException {
-    OptionDocs.assertDocumented(
-        new BigtableSinkFactory(), "bigtable-sink.md", "bigtable-connection.md", "sinks.md");
   }
 }

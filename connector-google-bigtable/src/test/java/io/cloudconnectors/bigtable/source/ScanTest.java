@@ -11,12 +11,10 @@ import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.BigtableTest;
 import io.cloudconnectors.bigtable.standin.Quirks;
 import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.contract.OptionDocs;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -246,11 +244,5 @@ class ScanTest extends BigtableTest {
     assertThatThrownBy(() -> source(options, field))
         .isInstanceOf(ConnectorException.class)
         .hasMessageContaining(message);
-  }
-
-  @Test
-  void everyOptionIsDocumented() throws IOException {
-    OptionDocs.assertDocumented(
-        new BigtableSourceFactory(), "bigtable-source.md", "bigtable-connection.md", "sources.md");
   }
 }

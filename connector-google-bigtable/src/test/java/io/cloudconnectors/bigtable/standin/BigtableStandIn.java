@@ -18,12 +18,8 @@ import com.google.cloud.bigtable.data.v2.stub.metrics.NoopMetricsProvider;
 import com.google.cloud.bigtable.emulator.core.EmulatorController;
 import com.google.common.collect.Lists;
 import com.google.protobuf.ByteString;
-import io.cloudconnectors.core.standin.FaultInjector;
-import io.cloudconnectors.core.standin.Faults;
-import io.cloudconnectors.core.standin.Gateway;
+import io.cloudconnectors.core.standin.GatedStandIn;
 import io.cloudconnectors.core.standin.LedgerRow;
-import io.cloudconnectors.core.standin.StandIn;
-import io.cloudconnectors.core.standin.Traffic;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
@@ -48,7 +44,7 @@ import java.util.logging.Logger;
 import java.util.stream.Collectors;
 
 /** Google's emulator behind a front that adds Bigtable's limits and faults. */
-public final class BigtableStandIn implements StandIn {
+public final class BigtableStandIn extends GatedStandIn {
   public static final String PROJECT = "my-gcp-project";
   public static final String INSTANCE = "my-bigtable-instance";
   private static final String HOST = "127.0.0.1";
@@ -56,8 +52,6 @@ public final class BigtableStandIn implements StandIn {
 
   /** Kept here because a logger that nothing refers to forgets its level. */
   private static final Logger CHATTER = Logger.getLogger("com.google.cloud.bigtable");
-
-  private final FaultInjector injector = new FaultInjector();
 
   /** Null if the property {@code backend.port} names an emulator that is running already. */
   private final EmulatorController emulator;
@@ -67,7 +61,6 @@ public final class BigtableStandIn implements StandIn {
   private final BigtableTableAdminClient admin;
   private final DataFront dataFront;
   private final Server server;
-  private final Gateway gateway;
 
   public BigtableStandIn() {
     CHATTER.setLevel(Level.WARNING);
@@ -92,7 +85,7 @@ public final class BigtableStandIn implements StandIn {
                   .build());
       dataFront = new DataFront(channel, injector, this::familiesAt);
       server = front(InsecureServerCredentials.create()).build().start();
-      gateway = new Gateway(server.getPort());
+      openGateway(server.getPort());
     } catch (IOException | TimeoutException | InterruptedException e) {
       throw new IllegalStateException("Cannot start the Bigtable emulator", e);
     }
@@ -134,11 +127,6 @@ public final class BigtableStandIn implements StandIn {
     return data;
   }
 
-  /** Google's administration client, past the faults. */
-  public BigtableTableAdminClient admin() {
-    return admin;
-  }
-
   public void createTable(String table, String... families) {
     CreateTableRequest request = CreateTableRequest.of(table);
     List.of(families).forEach(request::addFamily);
@@ -172,13 +160,7 @@ public final class BigtableStandIn implements StandIn {
 
   @Override
   public Map<String, Object> connection() {
-    return Map.of(
-        "project_id",
-        PROJECT,
-        "instance_id",
-        INSTANCE,
-        "emulator_host",
-        HOST + ":" + gateway.port());
+    return Map.of("project_id", PROJECT, "instance_id", INSTANCE, "emulator_host", address());
   }
 
   @Override
@@ -265,20 +247,7 @@ public final class BigtableStandIn implements StandIn {
   }
 
   @Override
-  public void inject(Faults faults) {
-    injector.inject(faults);
-    gateway.setDown(faults.down());
-  }
-
-  @Override
-  public Traffic traffic() {
-    return injector.traffic(gateway.connections());
-  }
-
-  @Override
-  public void close() {
-    inject(Faults.NONE);
-    gateway.close();
+  protected void stop() {
     server.shutdownNow();
     channel.shutdownNow();
     data.close();
