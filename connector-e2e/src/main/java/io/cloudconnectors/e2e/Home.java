@@ -77,6 +77,11 @@ public record Home(Engine engine, Path path) {
     return jvm(save(job));
   }
 
+  /** Returns while the job runs. */
+  public Running start(Job job) throws IOException {
+    return jvm(job).flags(Jvm.QUICK_START).start();
+  }
+
   /** Runs a job that names its services itself. */
   public Outcome run(Job job) throws IOException, InterruptedException {
     return jvm(job).flags(Jvm.QUICK_START).run();

@@ -3,7 +3,7 @@ package io.cloudconnectors.e2e;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
@@ -19,7 +19,7 @@ public enum Service {
       "connector-amazondynamodb",
       "AmazonDynamoDB",
       "io.cloudconnectors.dynamodb.standin.DynamoDbStandIn",
-      Set.of(Trait.SOURCE, Trait.KEYED),
+      Kind.STORE,
       Map.of(
           "AWS_ENDPOINT_URL", "url",
           "AWS_REGION", "region",
@@ -30,14 +30,14 @@ public enum Service {
       "connector-google-bigtable",
       "GoogleBigtable",
       "io.cloudconnectors.bigtable.standin.BigtableStandIn",
-      Set.of(Trait.SOURCE, Trait.KEYED),
+      Kind.STORE,
       Map.of("BIGTABLE_EMULATOR_HOST", "emulator_host"),
       new DemoStep("10-dynamodb-to-bigtable.conf", "every_type")),
   DATAHUB(
       "connector-datahub",
       "DataHub",
       "io.cloudconnectors.datahub.standin.DataHubStandIn",
-      Set.of(Trait.SOURCE),
+      Kind.LOG,
       Map.of(
           "DATAHUB_ENDPOINT", "endpoint",
           "ALIBABA_CLOUD_ACCESS_KEY_ID", "accessId",
@@ -45,11 +45,11 @@ public enum Service {
       new DemoStep("20-bigtable-to-datahub.conf", "every_type"));
 
   /** What sets services apart in the tests that they share. */
-  public enum Trait {
-    /** The connector reads as well as writes. */
-    SOURCE,
-    /** The service keeps one row for each key, where a log keeps every record. */
-    KEYED
+  private enum Kind {
+    /** Keeps one row for each key. */
+    STORE,
+    /** Keeps every record. */
+    LOG
   }
 
   /** The example that the demo runs for a service, and the table that it fills there. */
@@ -58,15 +58,17 @@ public enum Service {
   private final String module;
   private final String plugin;
   private final String standInClass;
-  private final Set<Trait> traits;
+
+  @Getter(AccessLevel.NONE)
+  private final Kind kind;
 
   /** The variables that examples rely on, each with the connection option that holds its value. */
   private final Map<String, String> variables;
 
   private final DemoStep demo;
 
-  public boolean has(Trait trait) {
-    return traits.contains(trait);
+  public boolean isStore() {
+    return kind == Kind.STORE;
   }
 
   public Plugin jar() throws IOException {

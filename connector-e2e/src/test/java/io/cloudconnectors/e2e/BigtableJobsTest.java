@@ -213,7 +213,7 @@ class BigtableJobsTest {
   }
 
   private static Recording record(Job job, Block source) throws IOException {
-    Recording recording = new Recording(Project.scratch("read"));
+    Recording recording = Lab.newRecording();
     job.flow(source, Block.recorder(recording));
     return recording;
   }

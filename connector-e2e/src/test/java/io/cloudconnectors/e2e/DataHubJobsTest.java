@@ -18,11 +18,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -82,17 +78,12 @@ class DataHubJobsTest {
     Job job = new Job().env("job.retry.times", 0).flow(Block.generator(rows), topic(name));
     // The first puts hang, so that the outage cuts them in flight.
     DATAHUB.inject(Faults.NONE.withStalled(true));
-    Jvm jvm = Lab.home(Engine.ZETA_2_3_8).jvm(job).flags(Jvm.QUICK_START);
-    ExecutorService thread = Executors.newSingleThreadExecutor();
-    try {
-      Future<Outcome> running = thread.submit(() -> jvm.run());
+    try (Running running = Lab.home(Engine.ZETA_2_3_8).start(job)) {
       await().atMost(Duration.ofMinutes(2)).until(() -> DATAHUB.traffic().calls() > 0);
       DATAHUB.inject(Faults.NONE.withDown(true));
       Thread.sleep(20_000);
       DATAHUB.inject(Faults.NONE);
-      running.get().orThrow();
-    } finally {
-      thread.shutdownNow();
+      running.finish().orThrow();
     }
 
     assertThat(Set.copyOf(DATAHUB.ledger(name))).hasSize(1000);
@@ -104,7 +95,7 @@ class DataHubJobsTest {
   void nestedValuesComeBack(Engine engine) throws Exception {
     Rows rows = new Rows(Shape.NESTED, 200);
     Block topic = topic(Lab.newTable("nested"));
-    Recording read = new Recording(Project.scratch("read"));
+    Recording read = Lab.newRecording();
 
     Lab.home(engine).run(new Job().flow(Block.generator(rows), topic)).orThrow();
     Lab.home(engine)
@@ -112,8 +103,7 @@ class DataHubJobsTest {
         .orThrow();
 
     assertThat(read.rows().stream().map(RecordedRow::values))
-        .containsExactlyInAnyOrderElementsOf(
-            LongStream.range(0, 200).mapToObj(n -> RecordedRow.of(rows.row(n)).values()).toList());
+        .containsExactlyInAnyOrderElementsOf(rows.recorded());
   }
 
   @Tag("all-engines")
@@ -126,7 +116,7 @@ class DataHubJobsTest {
 
     for (int version = 0; version < 2; version++) {
       changeEveryKey(name, version);
-      Recording read = new Recording(Project.scratch("read"));
+      Recording read = Lab.newRecording();
       Lab.home(engine).run(new Job().flow(source, Block.recorder(read))).orThrow();
 
       assertThat(read.rows().stream().map(row -> row.values().get(1)))
@@ -150,10 +140,7 @@ class DataHubJobsTest {
             .env("checkpoint.timeout", 120_000)
             .env("parallelism", 2)
             .flow(topic(from), topic(to).with("partition_keys", List.of("id")));
-    Jvm jvm = Lab.home(engine).jvm(job).flags(Jvm.QUICK_START);
-    ExecutorService thread = Executors.newSingleThreadExecutor();
-    Future<Outcome> running = thread.submit(() -> jvm.run());
-    try {
+    try (Running running = Lab.home(engine).start(job)) {
       List<LedgerRow> written = new ArrayList<>();
       for (int version = 0; version < 6; version++) {
         written.addAll(changeEveryKey(from, version));
@@ -169,21 +156,14 @@ class DataHubJobsTest {
         }
       }
       awaitMirror(to, written, running);
-    } finally {
-      thread.shutdownNow();
     }
   }
 
-  private static void awaitMirror(String topic, List<LedgerRow> written, Future<Outcome> running) {
-    await()
-        .atMost(Duration.ofMinutes(2))
-        .failFast(() -> assertThat(running).isNotDone())
-        .untilAsserted(
-            () ->
-                assertThat(
-                        DATAHUB.ledger(topic).stream()
-                            .distinct()
-                            .collect(groupingBy(LedgerRow::id)))
-                    .isEqualTo(written.stream().collect(groupingBy(LedgerRow::id))));
+  private static void awaitMirror(String topic, List<LedgerRow> written, Running running) {
+    Lab.eventually(
+        running,
+        () ->
+            assertThat(DATAHUB.ledger(topic).stream().distinct().collect(groupingBy(LedgerRow::id)))
+                .isEqualTo(written.stream().collect(groupingBy(LedgerRow::id))));
   }
 }

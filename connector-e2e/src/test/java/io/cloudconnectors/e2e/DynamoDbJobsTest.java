@@ -50,7 +50,7 @@ class DynamoDbJobsTest {
                 .flow(Block.generator(NESTED), CONNECTION.with("table", nested)))
         .orThrow();
 
-    Recording read = new Recording(Project.scratch("read"));
+    Recording read = Lab.newRecording();
     Block source =
         CONNECTION.with(
             "tables_configs", List.of(entry(numericName, EVERY_TYPE), entry(nested, NESTED)));
@@ -156,9 +156,6 @@ class DynamoDbJobsTest {
     assertThat(recording.rows())
         .filteredOn(row -> row.tableId().endsWith(table.toString()))
         .extracting(RecordedRow::values)
-        .containsExactlyInAnyOrderElementsOf(
-            LongStream.range(0, rows.count())
-                .mapToObj(n -> RecordedRow.of(rows.row(n)).values())
-                .toList());
+        .containsExactlyInAnyOrderElementsOf(rows.recorded());
   }
 }

@@ -1,7 +1,6 @@
 package io.cloudconnectors.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
@@ -12,12 +11,8 @@ import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -70,17 +65,13 @@ class DynamoDbSourceJobsTest {
     DYNAMODB.enableStream(table);
     Jvm jvm =
         Lab.home(engine).jvm(job).flags(Jvm.QUICK_START).environment(Lab.SERVICES.environment());
-    ExecutorService thread = Executors.newSingleThreadExecutor();
-    Future<Outcome> running = thread.submit(() -> jvm.run());
-    try {
-      awaitMirror(table, running, jvm);
+    try (Running running = jvm.start()) {
+      awaitMirror(table, running);
       write(table, KEYS / 2, -2);
       DYNAMODB.reshard(table, 1);
       write(table, KEYS / 3, -1);
       lastChanges.call();
-      awaitMirror(table, running, jvm);
-    } finally {
-      thread.shutdownNow();
+      awaitMirror(table, running);
     }
   }
 
@@ -92,14 +83,12 @@ class DynamoDbSourceJobsTest {
             .toList());
   }
 
-  private static void awaitMirror(String table, Future<Outcome> running, Jvm jvm) {
-    await()
-        .atMost(Duration.ofMinutes(2))
-        .failFast(() -> assertThat(running).as("the job of %s", jvm.log()).isNotDone())
-        .untilAsserted(
-            () ->
-                assertThat(DYNAMODB.ledger(table + "_mirror"))
-                    .containsExactlyInAnyOrderElementsOf(DYNAMODB.ledger(table)));
+  private static void awaitMirror(String table, Running running) {
+    Lab.eventually(
+        running,
+        () ->
+            assertThat(DYNAMODB.ledger(table + "_mirror"))
+                .containsExactlyInAnyOrderElementsOf(DYNAMODB.ledger(table)));
   }
 
   @Tag("all-engines")
@@ -110,8 +99,8 @@ class DynamoDbSourceJobsTest {
     Lab.home(Engine.ZETA_2_3_8)
         .run(new Job().flow(Block.generator(new Rows(Shape.NESTED, 40)), table(name)))
         .orThrow();
-    Recording inferred = new Recording(Project.scratch("read"));
-    Recording declared = new Recording(Project.scratch("read"));
+    Recording inferred = Lab.newRecording();
+    Recording declared = Lab.newRecording();
 
     String log =
         Lab.home(engine).run(new Job().flow(table(name), Block.recorder(inferred))).orThrow().log();

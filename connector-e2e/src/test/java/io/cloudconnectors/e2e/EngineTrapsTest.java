@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.e2e.Job.Block;
-import io.cloudconnectors.testkit.Recording;
 import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import java.io.IOException;
@@ -92,7 +91,7 @@ class EngineTrapsTest {
     Block source = Block.generator(new Rows(Shape.LEDGER, 30)).with("endless", true);
     Job job = streaming().flow(source, Lab.sink(Service.DYNAMODB, table));
 
-    try (Running spark = Lab.home(Engine.SPARK_3_4).jvm(job).flags(Jvm.QUICK_START).start()) {
+    try (Running spark = Lab.home(Engine.SPARK_3_4).start(job)) {
       Lab.eventually(spark, () -> Ledgers.assertHolds(Service.DYNAMODB, table, Ledgers.of(30)));
       assertThat(spark.isAlive()).isTrue();
     }
@@ -168,6 +167,6 @@ class EngineTrapsTest {
   }
 
   private static Block recorder() throws IOException {
-    return Block.recorder(new Recording(Project.scratch("read")));
+    return Block.recorder(Lab.newRecording());
   }
 }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.testkit.Recording;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -54,6 +55,10 @@ final class Lab implements AfterEachCallback {
   /** A table's name that no other test has. */
   static String newTable(String stem) {
     return stem + TABLES.incrementAndGet();
+  }
+
+  static Recording newRecording() throws IOException {
+    return new Recording(Project.scratch("read"));
   }
 
   /** Makes every service misbehave. */

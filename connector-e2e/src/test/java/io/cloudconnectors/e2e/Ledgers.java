@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.standin.LedgerRow;
-import io.cloudconnectors.e2e.Service.Trait;
 import io.cloudconnectors.testkit.RecordedRow;
 import io.cloudconnectors.testkit.Recording;
 import io.cloudconnectors.testkit.Rows;
@@ -49,7 +48,7 @@ final class Ledgers {
   static void assertHolds(Service service, String table, List<LedgerRow> written) {
     List<LedgerRow> stored = Lab.SERVICES.get(service).ledger(table);
     assertEqual(service + " " + table, newest(stored), newest(written));
-    if (!service.has(Trait.KEYED)) {
+    if (!service.isStore()) {
       assertEqual(service + " " + table, histories(stored), histories(written));
     }
   }

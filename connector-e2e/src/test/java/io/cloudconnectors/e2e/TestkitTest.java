@@ -8,7 +8,6 @@ import io.cloudconnectors.testkit.Recording;
 import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import java.util.List;
-import java.util.stream.LongStream;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,8 +32,7 @@ class TestkitTest {
     Home.assemble(engine, List.of(Plugin.testkit())).run(job).orThrow();
 
     assertThat(values.rows().stream().map(RecordedRow::values))
-        .containsExactlyInAnyOrderElementsOf(
-            LongStream.range(0, 1000).mapToObj(n -> RecordedRow.of(rows.row(n)).values()).toList());
+        .containsExactlyInAnyOrderElementsOf(rows.recorded());
     assertThat(values.receipt().count()).isEqualTo(1000);
     assertThat(changes.rows())
         .filteredOn(row -> row.tableId().endsWith(".b"))

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.e2e.Job.Block;
-import io.cloudconnectors.e2e.Service.Trait;
 import io.cloudconnectors.testkit.Recording;
 import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
@@ -44,7 +43,7 @@ final class Workload {
     for (Service service : Service.values()) {
       targets.put(service, Lab.newLedger(service, "target", List.of()));
       origins.put(service, Lab.newLedger(service, "origin", stored));
-      recordings.put(service, new Recording(Project.scratch("read")));
+      recordings.put(service, Lab.newRecording());
     }
     StandIn dataHub = Lab.SERVICES.get(Service.DATAHUB);
     for (int version = 0; version < VERSIONS; version++) {
@@ -67,14 +66,14 @@ final class Workload {
       Block sink = new Block(plugin, Lab.sink(service, targets.get(service)).options());
       job.flow(
           Block.generator(changes(service)).with("changelog", deletes(service)),
-          service.has(Trait.KEYED) ? tableSink.apply(sink) : sink);
+          service.isStore() ? tableSink.apply(sink) : sink);
       job.flow(Lab.source(service, origins.get(service)), Block.recorder(recordings.get(service)));
     }
     return job.flow(Lab.source(Service.DATAHUB, resharded), Lab.sink(Service.BIGTABLE, folded));
   }
 
   private boolean deletes(Service service) {
-    return rowKinds && service.has(Trait.KEYED);
+    return rowKinds && service.isStore();
   }
 
   /** About as many rows as a source has, given that a changelog's update is two. */

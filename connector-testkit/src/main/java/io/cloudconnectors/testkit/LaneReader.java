@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.Boundedness;
 import org.apache.seatunnel.api.source.Collector;
 import org.apache.seatunnel.api.source.SourceReader;
@@ -11,6 +12,7 @@ import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** Emits its lanes in short runs, each under the checkpoint lock together with its position. */
+@RequiredArgsConstructor
 final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private static final int RUN = 256;
 
@@ -20,13 +22,6 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private final String[] tableIds;
   private final Deque<Lane> lanes = new ConcurrentLinkedDeque<>();
   private volatile boolean noMoreLanes;
-
-  LaneReader(Context context, Rows rows, boolean changelog, String[] tableIds) {
-    this.context = context;
-    this.rows = rows;
-    this.changelog = changelog;
-    this.tableIds = tableIds;
-  }
 
   @Override
   public void pollNext(Collector<SeaTunnelRow> output) {

@@ -4,23 +4,19 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Paths;
 import java.util.Optional;
+import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.sink.SeaTunnelSink;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** A sink whose every writer adds files of its own to a {@link Recording}. */
+@RequiredArgsConstructor
 final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
   private static final long serialVersionUID = 1L;
 
   private final String path;
   private final boolean keepRows;
   private final String tableId;
-
-  Recorder(String path, boolean keepRows, String tableId) {
-    this.path = path;
-    this.keepRows = keepRows;
-    this.tableId = tableId;
-  }
 
   @Override
   public String getPluginName() {

@@ -1,7 +1,11 @@
 package io.cloudconnectors.testkit;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import lombok.Getter;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
@@ -12,9 +16,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 public final class Rows {
   private static final int ID_DIGITS = 9;
 
-  private final Shape shape;
-  private final long count;
-  private final long keys;
+  @Getter private final Shape shape;
+  @Getter private final long count;
+  @Getter private final long keys;
   private final Field[] fields;
 
   /** Rows that each have a key of their own. */
@@ -41,18 +45,6 @@ public final class Rows {
     return new String(id);
   }
 
-  public Shape shape() {
-    return shape;
-  }
-
-  public long count() {
-    return count;
-  }
-
-  public long keys() {
-    return keys;
-  }
-
   public SeaTunnelRow row(long number) {
     Object[] values = new Object[2 + fields.length];
     values[0] = id(number % keys);
@@ -61,6 +53,13 @@ public final class Rows {
       values[2 + i] = fields[i].value(number);
     }
     return new SeaTunnelRow(values);
+  }
+
+  /** The {@link RecordedRow#values} of every row, as a recorder would keep them. */
+  public List<List<String>> recorded() {
+    return LongStream.range(0, count)
+        .mapToObj(number -> RecordedRow.of(row(number)).values())
+        .collect(Collectors.toList());
   }
 
   /** The last row of a key. */
