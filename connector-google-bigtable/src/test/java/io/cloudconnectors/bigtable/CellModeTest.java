@@ -116,6 +116,13 @@ class CellModeTest extends BigtableTest {
   }
 
   @Test
+  void rowsWithNoKeyFieldAreToldHowToNameOne() {
+    assertThatThrownBy(() -> write(MODE + "rowkey_column = \"\"", CELLS))
+        .hasMessageContaining(
+            "cell_mode needs a field rowkey, or the key's fields in rowkey_column");
+  }
+
+  @Test
   void whatCellsCannotExpressIsRefused() {
     assertThatThrownBy(() -> write(MODE + "version_column = timestamp", CELLS))
         .hasMessageContaining("contradict");

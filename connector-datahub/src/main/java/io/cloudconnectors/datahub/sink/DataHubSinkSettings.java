@@ -1,9 +1,11 @@
 package io.cloudconnectors.datahub.sink;
 
+import io.cloudconnectors.core.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.DataHubOptions;
@@ -41,7 +43,6 @@ class DataHubSinkSettings implements Serializable {
         && options.get(SinkOptions.SCHEMA_SAVE_MODE) != SinkSettings.SchemaMode.RECREATE_SCHEMA) {
       throw options.invalid(DataHubAdmin.CANNOT_EMPTY);
     }
-    List<String> keys = options.find(DataHubSinkFactory.PARTITION_KEYS);
     return builder()
         .topic(
             TopicAddress.from(
@@ -49,17 +50,33 @@ class DataHubSinkSettings implements Serializable {
                 upstream.fillIn(options, DataHubOptions.TOPIC),
                 SinkOptions.WRITE_TIMEOUT_MS))
         .rowType(upstream.rowType())
-        .keyFields(
-            upstream.indexesOf(
-                keys == null ? upstream.primaryKey() : keys,
-                options,
-                DataHubSinkFactory.PARTITION_KEYS))
+        .keyFields(keyFields(options, upstream))
         .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))
         .zone(TimeZones.from(options))
         .maxRetries(options.atLeast(DataHubSinkFactory.RETRY_TIMES, 0))
         .shardCount(upTo(options, DataHubSinkFactory.SHARD_COUNT, MAX_SHARDS))
         .lifecycleDays(upTo(options, DataHubSinkFactory.LIFECYCLE_DAYS, MAX_LIFECYCLE_DAYS))
         .build();
+  }
+
+  private static List<Integer> keyFields(JobOptions options, Upstream upstream) {
+    if (options.has(DataHubSinkFactory.PARTITION_KEYS)) {
+      return upstream.indexesOf(options, DataHubSinkFactory.PARTITION_KEYS);
+    }
+    for (String key : upstream.primaryKey()) {
+      if (Field.indexOf(upstream.fields(), key) < 0) {
+        throw options.invalid(
+            "the primary key of "
+                + upstream.name()
+                + " includes "
+                + Excerpt.quoted(key)
+                + ", but the rows have only "
+                + Excerpt.of(Field.names(upstream.fields()))
+                + "; keep that field upstream, or set partition_keys to the fields that keep rows"
+                + " in order, or to [] for no order");
+      }
+    }
+    return upstream.indexesOf(upstream.primaryKey(), options, DataHubSinkFactory.PARTITION_KEYS);
   }
 
   private static int upTo(JobOptions options, Option<Integer> option, int most) {

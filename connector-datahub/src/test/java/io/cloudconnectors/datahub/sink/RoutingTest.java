@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.junit.jupiter.api.Test;
 
 /** Which shard a row goes to, and in which order. */
@@ -118,6 +119,23 @@ class RoutingTest extends DataHubTest {
         .hasSize(30)
         .extracting(RecordEntry::getShardId)
         .containsOnly("1", "2", "3", "4", "5");
+  }
+
+  @Test
+  void aPrimaryKeyThatTheRowsLackIsNamedAsTheCauseAndPartitionKeysMendIt() throws Exception {
+    String topic = newTopic("total BIGINT");
+    CatalogTable upstream = Tables.of("orders", "fields { total = bigint }", "id");
+
+    assertThatThrownBy(() -> open(topic, "", upstream))
+        .hasMessageContainingAll(
+            "the primary key of orders includes \"id\", but the rows have only [total]",
+            "keep that field upstream, or set partition_keys");
+    for (String mend : List.of("partition_keys = [total]", "partition_keys = []")) {
+      try (SinkRun run = open(topic, mend, upstream)) {
+        run.write(Tables.row(5L));
+      }
+    }
+    assertThat(service.records(topic)).hasSize(2);
   }
 
   @Test

@@ -4,7 +4,6 @@ import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellEncoding;
-import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Changelog;
@@ -57,12 +56,10 @@ class BigtableSinkSettings implements Serializable {
             BigtableSinkFactory.NULL_MODE,
             Changelog.IGNORE_DELETES);
     List<Integer> keyFields =
-        upstream.indexesOf(
-            cellMode && !options.has(BigtableOptions.ROWKEY_COLUMN)
-                ? Collections.singletonList(CellFields.ROWKEY)
-                : options.get(BigtableOptions.ROWKEY_COLUMN),
-            options,
-            BigtableOptions.ROWKEY_COLUMN);
+        cellMode && !options.has(BigtableOptions.ROWKEY_COLUMN)
+            ? Collections.singletonList(CellLayout.rowkey(options, upstream))
+            : upstream.indexesOf(
+                options.get(BigtableOptions.ROWKEY_COLUMN), options, BigtableOptions.ROWKEY_COLUMN);
     if (keyFields.isEmpty()) {
       throw options.invalid("option rowkey_column must name at least one field");
     }

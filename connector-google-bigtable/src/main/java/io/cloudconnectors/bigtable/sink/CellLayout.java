@@ -48,6 +48,16 @@ class CellLayout implements Serializable {
     return layout;
   }
 
+  /** The key's field in a job that names none. */
+  static int rowkey(JobOptions options, Upstream upstream) {
+    int index = Field.indexOf(upstream.fields(), CellFields.ROWKEY);
+    if (index < 0) {
+      throw options.invalid(
+          "option cell_mode needs a field rowkey, or the key's fields in rowkey_column");
+    }
+    return index;
+  }
+
   private static int find(
       JobOptions options, Upstream upstream, String name, FieldType.Kind... kinds) {
     int index = Field.indexOf(upstream.fields(), name);
