@@ -20,11 +20,14 @@ class ExamplesTest {
     Home home = Lab.home(Engine.ZETA_2_3_8);
     home.run(SampleTables.job(Lab.SERVICES, ROWS)).orThrow();
 
-    for (Path example : Project.list(Project.EXAMPLES, "*.conf")) {
+    List<Path> examples = new ArrayList<>(Project.list(Project.EXAMPLES, "*.conf"));
+    examples.add(0, Files.writeString(home.path().resolve("readme.conf"), jobIn("README.md")));
+    for (Path example : examples) {
       Outcome outcome = home.run(example, Lab.SERVICES.environment()).orThrow();
       assertThat(outcome.log())
           .as("%s", example)
-          .containsPattern("Total Write Count\\s*:\\s*[1-9]");
+          .containsPattern("Total Write Count\\s*:\\s*[1-9]")
+          .doesNotContain("has no option");
     }
 
     for (Service service : Service.values()) {
@@ -54,6 +57,7 @@ class ExamplesTest {
         .hasSize(2 * ROWS / 3)
         .allMatch(letter -> letter.contains("out of range for SMALLINT"));
     StandIn bigtable = Lab.SERVICES.get(Service.BIGTABLE);
+    assertThat(bigtable.dump("first_copy")).hasSize(ROWS);
     assertThat(bigtable.dump("every_type_exact")).isEqualTo(bigtable.dump("every_type"));
     assertThat(bigtable.dump("every_type_chosen"))
         .hasSize(9)
@@ -68,6 +72,15 @@ class ExamplesTest {
                         Map.entry("cf:c_array", "[1,-2]"),
                         Map.entry("cf:c_array", "[]"),
                         Map.entry("cf:", "")));
+  }
+
+  @Test
+  void bothReadmesShowTheSameJob() throws IOException {
+    assertThat(jobIn("README.zh.md")).isEqualTo(jobIn("README.md"));
+  }
+
+  private static String jobIn(String page) throws IOException {
+    return Files.readString(Project.ROOT.resolve(page)).split("```hocon", 2)[1].split("```", 2)[0];
   }
 
   private static List<String> deadLetters(Home home) throws IOException {
