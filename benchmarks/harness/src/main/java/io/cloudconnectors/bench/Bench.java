@@ -82,7 +82,9 @@ public final class Bench implements Callable<Integer> {
       return CommandLine.ExitCode.USAGE;
     }
     boolean exact = true;
-    List<Race> races = ServiceLoader.load(Suite.class).findFirst().orElseThrow().races();
+    List<Race> races =
+        new ArrayList<>(ServiceLoader.load(Suite.class).findFirst().orElseThrow().races());
+    races.add(races.get(0).start());
     for (Race race : races) {
       for (Load load : loads) {
         // A table holds one row for each key, so only a write can have hot keys.
@@ -134,8 +136,12 @@ public final class Bench implements Callable<Integer> {
         track.close();
       }
     }
-    System.out.print("\n" + report.table());
-    chart.add(title, report.rowsPerSecond());
+    if (race.direction() == Race.Direction.START) {
+      System.out.print("\n" + report.jobTimes());
+    } else {
+      System.out.print("\n" + report.table());
+      chart.add(title, report.rowsPerSecond());
+    }
     return report.oursIsExact();
   }
 

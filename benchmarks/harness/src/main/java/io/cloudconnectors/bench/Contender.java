@@ -11,6 +11,7 @@ import io.cloudconnectors.testkit.RecorderFactory;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import lombok.With;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -36,13 +37,14 @@ public record Contender(
     this(name, role, maxRows, starter, (type, row) -> row.getFields(), null);
   }
 
-  /** Ours is what the others are compared with; the ceiling calls no server. */
+  /** Ours is what the others are compared with; the last two call no server. */
   public enum Role {
     OURS,
     /** Ours with other options. */
     MODE,
     PEER,
-    CEILING
+    CEILING,
+    CONSOLE
   }
 
   /** Prepares a trial's JVM. */
@@ -100,6 +102,17 @@ public record Contender(
         trial ->
             Home.assemble(Engine.ZETA_2_3_8, List.of(Plugin.testkit()))
                 .jvm(writing(trial, counter(trial))));
+  }
+
+  /** The write job into SeaTunnel's Console sink, which logs each row. */
+  static Contender console() {
+    return new Contender(
+        "Console",
+        Role.CONSOLE,
+        Long.MAX_VALUE,
+        trial ->
+            Home.assemble(Engine.ZETA_2_3_8, List.of(Plugin.testkit()))
+                .jvm(writing(trial, new Block("Console", Map.of()))));
   }
 
   /** The job that sends a trial's rows to a sink. */

@@ -15,6 +15,8 @@ public record Race(
   public enum Direction {
     WRITE,
     READ,
+    /** A write of a few rows, which takes as long as its start-up. */
+    START,
     /** From one table to another. */
     COPY,
     /** Catches up with a table's changes, where those are not how it is always read. */
@@ -25,6 +27,12 @@ public record Race(
     boolean isRead() {
       return this == READ || this == STREAM;
     }
+  }
+
+  /** Our part in this write with a thousand rows, beside the same job into Console. */
+  Race start() {
+    return new Race(
+        service, Direction.START, 1_000, server, List.of(contenders.get(0), Contender.console()));
   }
 
   /** Starts a server that expects or serves these rows, and reports every data call. */

@@ -52,7 +52,31 @@ final class Report {
   String table() {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     results.forEach((contender, runs) -> rows.add(cells(contender, runs)));
-    int[] widths = new int[HEADINGS.size()];
+    return markdown(rows);
+  }
+
+  /** For runs too short to have a rate. */
+  String jobTimes() {
+    List<List<String>> rows =
+        new ArrayList<>(List.of(List.of("Contender", "Rows", "Whole job s", "Data")));
+    results.forEach(
+        (contender, runs) ->
+            rows.add(
+                List.of(
+                    contender.name(),
+                    format("%,d", runs.get(0).rows()),
+                    withSpread("%.2f", runs, Result::jobSeconds),
+                    worstVerdict(runs))));
+    return markdown(rows);
+  }
+
+  private static String worstVerdict(List<Result> runs) {
+    Verdict worst = runs.stream().map(Result::verdict).max(Comparator.naturalOrder()).orElseThrow();
+    return worst.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  private static String markdown(List<List<String>> rows) {
+    int[] widths = new int[rows.get(0).size()];
     List<String> rule = new ArrayList<>();
     for (int column = 0; column < widths.length; column++) {
       for (List<String> row : rows) {
@@ -75,7 +99,6 @@ final class Report {
 
   private List<String> cells(Contender contender, List<Result> runs) {
     boolean compared = contender.role() != Contender.Role.OURS && !ours().isEmpty();
-    Verdict worst = runs.stream().map(Result::verdict).max(Comparator.naturalOrder()).orElseThrow();
     return List.of(
         contender.name(),
         format("%,d", runs.get(0).rows()),
@@ -89,7 +112,7 @@ final class Report {
         withSpread("%.0f", runs, Result::heapMegabytes),
         format("%.1f", median(runs, Result::jobSeconds)),
         format("%,.2f", median(runs, Result::serverMicrosPerRow)),
-        worst.name().toLowerCase(Locale.ROOT).replace('_', ' '));
+        worstVerdict(runs));
   }
 
   private static String withSpread(

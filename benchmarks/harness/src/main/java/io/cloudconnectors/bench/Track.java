@@ -70,7 +70,10 @@ final class Track implements Closeable {
     long to = calls.takeLastMillis();
     System.out.print(calls.allowance().endTrial(rows.count(), (to - from) / 1e3));
     Verdict verdict;
-    if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
+    if (contender.role() == Contender.Role.CONSOLE) {
+      long logged = outcome.log().lines().filter(line -> line.contains(" rowIndex=")).count();
+      verdict = logged == rows.count() ? Verdict.EXACT : Verdict.WRONG_COUNT;
+    } else if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
       // A read ends with its last row, not its last call: fetching ahead is not reading.
       Receipt receipt = trial.recording().receipt();
       from = Math.min(from, receipt.firstMillis());
