@@ -26,17 +26,19 @@ public final class Batch {
 
   private final Outcome[] outcomes;
 
-  Batch(@Nullable Object lane, List<Entry> entries, List<Chain> chains, Load load, long now) {
+  Batch(
+      @Nullable Object lane,
+      List<Entry> entries,
+      List<Chain> chains,
+      Load load,
+      long firstSentAt,
+      long now) {
     this.lane = lane;
     this.entries = entries;
     this.chains = chains;
     this.load = load;
     this.sentAt = now;
-    long first = now;
-    for (Chain chain : chains) {
-      first = Math.min(first, chain.firstSentAt);
-    }
-    this.firstSentAt = first;
+    this.firstSentAt = firstSentAt;
     this.outcomes = new Outcome[entries.size()];
     reportAll(UNANSWERED);
   }
@@ -79,10 +81,11 @@ public final class Batch {
 
   Verdict verdict() {
     Verdict verdict = new Verdict();
+    verdict.stored.add(load);
     for (int i = 0; i < outcomes.length; i++) {
       Outcome.Kind kind = outcomes[i].kind();
-      if (kind == Outcome.Kind.STORED) {
-        verdict.stored.add(entries.get(i));
+      if (kind != Outcome.Kind.STORED) {
+        verdict.stored.remove(entries.get(i));
       }
       verdict.throttled |= kind == Outcome.Kind.THROTTLED;
       verdict.faltered |= kind == Outcome.Kind.RETRY || kind == Outcome.Kind.POSTPONED;

@@ -40,6 +40,7 @@ final class Lane {
     List<Chain> sources = new ArrayList<>(expected);
     Load taken = new Load();
     int largest = Integer.MAX_VALUE;
+    long firstSentAt = now;
     while (!chains.isEmpty()) {
       Chain chain = chains.getFirst();
       largest = Math.min(largest, chain.largestBatch);
@@ -61,9 +62,10 @@ final class Lane {
         break;
       }
       leave(chains.removeFirst(), now);
+      firstSentAt = Math.min(firstSentAt, chain.firstSentAt);
     }
     dueAt = chains.isEmpty() ? Chain.NEVER : chains.getFirst().dueAt;
-    return new Batch(id, entries, sources, taken, now);
+    return new Batch(id, entries, sources, taken, firstSentAt, now);
   }
 
   private void leave(Chain chain, long now) {

@@ -18,6 +18,18 @@ final class Load {
     mutations -= entry.mutations();
   }
 
+  void add(Load other) {
+    entries += other.entries;
+    bytes += other.bytes;
+    mutations += other.mutations;
+  }
+
+  void remove(Load other) {
+    entries -= other.entries;
+    bytes -= other.bytes;
+    mutations -= other.mutations;
+  }
+
   /** Whether this is enough for so many batches. */
   boolean fills(long batches, BatchLimits limits) {
     return entries >= batches * limits.entries()

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Outbox {
   @Getter private final String table;
   @Getter private final Sender sender;
-  private final BatchLimits limits;
+  private final BatchLimits widestLimits;
   private final RetryPolicy retries;
   private final SinkSettings settings;
   private final long flushInterval;
@@ -44,13 +44,20 @@ final class Outbox {
   /** While someone waits for this table, batches go before they are full or due. */
   int waiters;
 
+  /** Narrower than the widest while the table is throttled. */
+  private BatchLimits limits;
+
+  /** Whether it has been full since it was last empty. A trickle does not show a capacity. */
+  private boolean backedUp;
+
   private String lastProblem = "no reply came";
 
   Outbox(String table, Sender sender, SinkSettings settings, Quota quota) {
     this.table = table;
     this.sender = sender;
     this.quota = quota;
-    this.limits = quota.narrow(sender.limits());
+    this.widestLimits = quota.narrow(sender.limits());
+    this.limits = widestLimits;
     this.retries = sender.retries();
     this.settings = settings;
     this.flushInterval = TimeUnit.MILLISECONDS.toNanos(settings.flushIntervalMillis());
@@ -64,7 +71,17 @@ final class Outbox {
 
   /** Holding more than keeps the window busy would only make checkpoints wait. */
   boolean isFull() {
-    return held.fills(window.size() + Math.max(1, lanes.size()) + 1L, limits);
+    long batches = window.size() + Math.max(1, lanes.size()) + 1L;
+    return held.fills(batches, limits)
+        && (held.fills(batches, widestLimits) || moving().fills(batches, limits));
+  }
+
+  /** Without the entries that back off, of which one large one could fill narrow limits. */
+  private Load moving() {
+    Load moving = new Load();
+    lanes.values().forEach(lane -> moving.add(lane.load));
+    inFlight.forEach(batch -> moving.add(batch.load));
+    return moving;
   }
 
   /** Returns whether this may have changed what {@link #take} or {@link #wakeAt} gives. */
@@ -191,15 +208,18 @@ final class Outbox {
    */
   void settle(Batch batch, long now, Consumer<Rejection> rejected) {
     int size = batch.entries().size();
+    backedUp |= isFull();
     Batch.Verdict verdict = batch.verdict();
     if (verdict.throttled || verdict.faltered) {
       window.faltered(batch.sentAt, now);
     } else {
       window.keptUp(inFlight.size());
     }
-    pacer.answered(verdict.stored.bytes, verdict.throttled, now);
+    pacer.answered(batch.bytes(), verdict.stored.bytes, verdict.throttled, now);
+    limits = pacer.narrow(widestLimits);
     quota.answered(batch, now);
     inFlight.remove(batch);
+    held.remove(batch.load);
 
     // Entries that failed together come back together, and so share a request again.
     Map<Integer, Long> waits = new HashMap<>();
@@ -207,7 +227,7 @@ final class Outbox {
       int end = batch.endOfRun(start);
       int failed = start;
       while (failed < end && batch.outcome(failed).kind() == Outcome.Kind.STORED) {
-        held.remove(batch.entries().get(failed++));
+        failed++;
       }
       Chain chain = batch.chains.get(start);
       if (failed > start) {
@@ -217,7 +237,6 @@ final class Outbox {
         release(chain);
       } else if (suspects(batch, failed, end - start) == 1) {
         Entry entry = batch.entries().get(failed);
-        held.remove(entry);
         chain.startAfresh();
         release(chain);
         rejected.accept(
@@ -238,7 +257,8 @@ final class Outbox {
         backingOff.add(chain);
       }
     }
-    if (held.entries == 0) {
+    backedUp &= held.entries > 0;
+    if (!backedUp) {
       pacer.rest();
     }
   }
@@ -300,11 +320,11 @@ final class Outbox {
    */
   private void takeBack(Chain chain, List<Entry> unstored) {
     if (chain.first != null && supersedes(chain.first)) {
-      unstored.forEach(held::remove);
       return;
     }
     for (int i = unstored.size() - 1; i >= 0; i--) {
       chain.prepend(unstored.get(i));
+      held.add(unstored.get(i));
     }
   }
 

@@ -1,7 +1,6 @@
 package io.cloudconnectors.core.sink;
 
 import java.util.concurrent.TimeUnit;
-import lombok.Getter;
 
 /**
  * Spaces requests out on a throttled table. The window alone cannot: even one request at a time may
@@ -22,14 +21,19 @@ final class Pacer {
   private static final long CATCH_UP = TimeUnit.MILLISECONDS.toNanos(50);
   private static final int VAIN_SLOWINGS = 3;
 
-  /** A measurement on a trickle of rows can be far too low. Back-off goes slower where it must. */
+  /** A measurement can be far too low. Back-off goes slower where it must. */
   private static final long LONGEST_GAP = TimeUnit.MILLISECONDS.toNanos(300);
+
+  /** A paced request holds what may be sent in this time. */
+  private static final long TIME_PER_REQUEST = TimeUnit.MILLISECONDS.toNanos(20);
+
+  private final Caution caution = new Caution();
 
   // In bytes per nanosecond.
   private double pace = UNPACED;
   private double firstCapacity;
 
-  @Getter private long nextSendAt = Long.MIN_VALUE;
+  private long nextSendAt = Long.MIN_VALUE;
   private long largestRequest;
 
   private long measuringSince = Chain.NEVER;
@@ -40,17 +44,46 @@ final class Pacer {
   private long steppedAt;
   private int repliesSinceStep;
 
+  long nextSendAt() {
+    return Math.max(nextSendAt, caution.nextSendAt());
+  }
+
+  /**
+   * A request of seconds' worth would never fit into a small allowance, and a backlog of such
+   * requests would make checkpoints wait.
+   */
+  BatchLimits narrow(BatchLimits limits) {
+    return requestBytes() < limits.bytes()
+        ? limits.toBuilder().bytes(requestBytes()).build()
+        : limits;
+  }
+
+  private int requestBytes() {
+    return (int)
+        Math.min(
+            caution.requestBytes(), Math.max(Caution.SMALL_REQUEST_BYTES, pace * TIME_PER_REQUEST));
+  }
+
   void sent(long bytes, long now) {
+    caution.sent(now);
     largestRequest = Math.max(largestRequest, bytes);
     nextSendAt = Math.max(nextSendAt, now - CATCH_UP) + gap(bytes);
   }
 
-  void answered(long stored, boolean throttled, long now) {
+  void answered(int sent, long stored, boolean throttled, long now) {
     storedBytes += stored;
+    if (throttled && stored == 0) {
+      caution.refused(sent);
+    } else {
+      if (caution.pause() >= SHORTEST_MEASUREMENT) {
+        rest();
+      }
+      caution.taken();
+    }
     if (throttled) {
       measure(now);
       // The allowance must grow back before a full request fits into it.
-      nextSendAt = Math.max(nextSendAt, now + gap(largestRequest));
+      nextSendAt = Math.max(nextSendAt, now + gap(Math.min(largestRequest, requestBytes())));
       stepTo(FIRST_STEP, now);
     } else if (++repliesSinceStep >= REPLIES_PER_STEP && now - steppedAt >= TIME_PER_STEP) {
       pace = step > LAST_STEP ? UNPACED : pace * (1 + step);

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -191,59 +190,5 @@ class OutboxTest {
     table.drain();
     assertThat(table.mostInFlight).isEqualTo(128);
     assertThat(table.sent).hasSize(2_000);
-  }
-
-  /** The service is a token bucket that holds one second's rows, and takes part of a batch. */
-  @ParameterizedTest
-  @CsvSource({"100, 10", "1000, 10", "5000, 10", "40000, 10", "5000, 50", "40000, 50", "5000, 1"})
-  void aFixedCapacityIsNearlyFilledWithLittleThrottling(int rowsPerSecond, int latencyMillis) {
-    SimulatedTable table = new SimulatedTable(SMALL);
-    table.latency = () -> latencyMillis * MILLI;
-    double[] tokens = {rowsPerSecond, 0};
-    AtomicInteger throttled = new AtomicInteger();
-    table.service =
-        batch -> {
-          tokens[0] =
-              Math.min(rowsPerSecond, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
-          tokens[1] = table.now;
-          throttled.addAndGet(tokens[0] < batch.entries().size() ? 1 : 0);
-          batch.reportAll(Outcome.throttled("slow"));
-          for (int i = 0; i < batch.entries().size() && tokens[0] >= 1; i++, tokens[0]--) {
-            batch.report(i, Outcome.STORED);
-          }
-        };
-    int rows = Math.max(50_000, 30 * rowsPerSecond);
-    IntStream.range(0, rows).forEach(key -> table.write(entry(key, key, true)));
-    long lastWrite = table.now;
-    table.drain();
-
-    assertThat(rows / (table.now / 1e9)).isGreaterThan(0.9 * rowsPerSecond);
-    assertThat((double) throttled.get() / table.sent.size()).isLessThan(0.05);
-    assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(5_000);
-  }
-
-  @ParameterizedTest
-  @CsvSource({"0.2, 0", "0.03, 0", "0, 0.1", "0.05, 0.1"})
-  void throttlingThatNoPaceWouldEndDoesNotStopTheWriter(double ofRequests, double ofEntries) {
-    Random random = new Random(1);
-    SimulatedTable table = new SimulatedTable(SMALL);
-    table.service =
-        batch -> {
-          double share = random.nextDouble() < ofRequests ? 1 : ofEntries;
-          for (int i = 0; i < batch.entries().size(); i++) {
-            batch.report(
-                i, random.nextDouble() < share ? Outcome.throttled("slow") : Outcome.STORED);
-          }
-        };
-    // A trickle first, on which any capacity that is measured is tiny.
-    for (int key = 0; key < 100; key++) {
-      table.write(entry(key, key, true));
-      while (key % 10 == 9 && !table.isIdle()) {
-        table.step();
-      }
-    }
-    IntStream.range(0, 100_000).forEach(key -> table.write(entry(key, key, true)));
-    table.drain();
-    assertThat(100_000 / (table.now / 1e9)).isGreaterThan(1_000);
   }
 }

@@ -1,0 +1,163 @@
+package io.cloudconnectors.core.sink;
+
+import static io.cloudconnectors.core.sink.SimulatedTable.MILLI;
+import static io.cloudconnectors.core.sink.SimulatedTable.entry;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What an {@link Outbox} gets through to tables that throttle, in simulated time. */
+class ThrottlingTest {
+  private static final BatchLimits SMALL = BatchLimits.builder().entries(25).bytes(1 << 20).build();
+  private static final BatchLimits LARGE = SMALL.toBuilder().entries(5_000).build();
+  private static final Outcome THROTTLED = Outcome.throttled("slow");
+
+  private static void write(SimulatedTable table, int rows) {
+    IntStream.range(0, rows).forEach(key -> table.write(entry(key, key, true)));
+  }
+
+  /** The rate at which so many rows are stored, from now on. */
+  private static double rowsPerSecond(SimulatedTable table, int rows) {
+    long start = table.now;
+    write(table, rows);
+    table.drain();
+    return rows / ((table.now - start) / 1e9);
+  }
+
+  /** The service is a token bucket that holds one second's rows, and takes part of a batch. */
+  @ParameterizedTest
+  @CsvSource({"100, 10", "1000, 10", "5000, 10", "40000, 10", "5000, 50", "40000, 50", "5000, 1"})
+  void aFixedCapacityIsNearlyFilledWithLittleThrottling(int rowsPerSecond, int latencyMillis) {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.latency = () -> latencyMillis * MILLI;
+    double[] tokens = {rowsPerSecond, 0};
+    AtomicInteger throttled = new AtomicInteger();
+    table.service =
+        batch -> {
+          tokens[0] =
+              Math.min(rowsPerSecond, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
+          tokens[1] = table.now;
+          throttled.addAndGet(tokens[0] < batch.entries().size() ? 1 : 0);
+          batch.reportAll(THROTTLED);
+          for (int i = 0; i < batch.entries().size() && tokens[0] >= 1; i++, tokens[0]--) {
+            batch.report(i, Outcome.STORED);
+          }
+        };
+    int rows = Math.max(50_000, 30 * rowsPerSecond);
+    write(table, rows);
+    long lastWrite = table.now;
+    table.drain();
+
+    assertThat(rows / (table.now / 1e9)).isGreaterThan(0.9 * rowsPerSecond);
+    assertThat((double) throttled.get() / table.sent.size()).isLessThan(0.05);
+    assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(5_000);
+  }
+
+  /**
+   * The same with requests as large as Bigtable's, each taken whole while any allowance is left.
+   */
+  @ParameterizedTest
+  @CsvSource({"2000, 1", "2000, 16", "20000, 1", "20000, 16", "500, 1"})
+  void largeRequestsShrinkToSuitAFixedCapacity(int rowsPerSecond, int lanes) {
+    SimulatedTable table = new SimulatedTable(LARGE.toBuilder().entries(5_000 / lanes).build());
+    table.lanes = entry -> (Integer) entry.key() % lanes;
+    double[] tokens = {rowsPerSecond, 0};
+    AtomicInteger throttled = new AtomicInteger();
+    table.service =
+        batch -> {
+          tokens[0] =
+              Math.min(rowsPerSecond, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
+          tokens[1] = table.now;
+          boolean taken = tokens[0] > 0;
+          tokens[0] -= taken ? batch.entries().size() : 0;
+          throttled.addAndGet(taken ? 0 : 1);
+          batch.reportAll(taken ? Outcome.STORED : THROTTLED);
+        };
+    int rows = Math.max(150_000, 40 * rowsPerSecond);
+    write(table, rows);
+    long lastWrite = table.now;
+    table.drain();
+    assertThat(rows / (1 + table.now / 1e9)).isGreaterThan(0.9 * rowsPerSecond);
+    assertThat((double) throttled.get() / table.sent.size()).isLessThan(0.05);
+    assertThat((table.now - lastWrite) / MILLI).as("a checkpoint's drain").isLessThan(3_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.2, 0", "0.03, 0", "0, 0.1", "0.05, 0.1"})
+  void throttlingThatNoPaceWouldEndDoesNotStopTheWriter(double ofRequests, double ofEntries) {
+    Random random = new Random(1);
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch -> {
+          double share = random.nextDouble() < ofRequests ? 1 : ofEntries;
+          for (int i = 0; i < batch.entries().size(); i++) {
+            batch.report(i, random.nextDouble() < share ? THROTTLED : Outcome.STORED);
+          }
+        };
+    // A trickle first, on which any capacity that is measured is tiny.
+    for (int key = 0; key < 100; key++) {
+      table.write(entry(key, key, true));
+      while (key % 10 == 9 && !table.isIdle()) {
+        table.step();
+      }
+    }
+    write(table, 100_000);
+    table.drain();
+    assertThat(100_000 / (table.now / 1e9)).isGreaterThan(1_000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.03, 10", "0.2, 10", "0.2, 50"})
+  void refusalsThatAreNotAboutSizeLeaveRequestsLarge(double share, int latencyMillis) {
+    Random random = new Random(1);
+    SimulatedTable table = new SimulatedTable(LARGE);
+    table.latency = () -> latencyMillis * MILLI;
+    table.service =
+        batch -> batch.reportAll(random.nextDouble() < share ? THROTTLED : Outcome.STORED);
+    assertThat(rowsPerSecond(table, 2_000_000)).isGreaterThan(30_000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 6, 7, 8, 9, 10})
+  void aThrottledTrickleDoesNotHoldBackTheRowsThatFollow(int trickle) {
+    SimulatedTable table = new SimulatedTable(LARGE);
+    table.service =
+        batch -> {
+          batch.reportAll(THROTTLED);
+          batch.report(0, Outcome.STORED);
+        };
+    write(table, trickle);
+    table.drain();
+
+    table.service = batch -> batch.reportAll(Outcome.STORED);
+
+    assertThat(rowsPerSecond(table, 200_000)).isGreaterThan(500_000);
+  }
+
+  @Test
+  void aLargeRowOnAHotKeyDoesNotHoldBackTheOthers() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch -> {
+          for (int i = 0; i < batch.entries().size(); i++) {
+            boolean hot = "hot".equals(batch.entries().get(i).key());
+            batch.report(i, hot ? THROTTLED : Outcome.STORED);
+          }
+        };
+    table.write(new Entry("hot", new byte[20_000], 1, true));
+    while (table.now < 5_000 * MILLI) {
+      table.step();
+    }
+
+    long start = table.now;
+    write(table, 10_000);
+
+    assertThat((table.now - start) / MILLI).isLessThan(2_000);
+  }
+}
