@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.Boundedness;
 import org.apache.seatunnel.api.source.Collector;
@@ -16,6 +17,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private static final int RUN = 256;
 
+  /** A poll lasts as long as one of our sources'. */
+  private static final long TURN = TimeUnit.MILLISECONDS.toNanos(20);
+
   private final Context context;
   private final Rows rows;
   private final boolean changelog;
@@ -25,6 +29,13 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
 
   @Override
   public void pollNext(Collector<SeaTunnelRow> output) {
+    long start = System.nanoTime();
+    do {
+      advance(output);
+    } while (!lanes.isEmpty() && System.nanoTime() - start < TURN);
+  }
+
+  private void advance(Collector<SeaTunnelRow> output) {
     synchronized (output.getCheckpointLock()) {
       boolean allAssigned = noMoreLanes;
       Lane lane = lanes.poll();

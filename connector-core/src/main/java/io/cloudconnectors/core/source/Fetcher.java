@@ -107,8 +107,7 @@ final class Fetcher implements AutoCloseable {
       String action = "read " + split.table();
       try {
         action = "read " + sessions.table(split.table()).name();
-        Run.Next next =
-            takeTurn(new Patience(action, timeoutMillis, SourceOptions.READ_TIMEOUT_MS.key()));
+        Run.Next next = takeTurn(Patience.ofRead(action, timeoutMillis));
         if (next == Run.Next.END) {
           closeCursor();
         } else {

@@ -26,6 +26,12 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   /** Zeta sleeps after an empty poll, and Flink takes no checkpoint during one. */
   private static final long POLL_WAIT = TimeUnit.MILLISECONDS.toNanos(100);
 
+  /**
+   * How long a poll lasts if there are rows. Zeta yields its core after each, and with short polls
+   * its source and sink spend their time waking each other.
+   */
+  private static final long TURN = TimeUnit.MILLISECONDS.toNanos(20);
+
   private static final long REQUEST_INTERVAL = TimeUnit.MILLISECONDS.toNanos(250);
 
   private final SourceReader.Context context;
@@ -59,13 +65,17 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
         context.sendSplitRequest();
       }
       report.tick(this::splitsLeft);
-      long deadline = System.nanoTime() + POLL_WAIT;
+      long start = System.nanoTime();
+      long deadline = start + POLL_WAIT;
       while (!isDone()) {
         long left = deadline - System.nanoTime();
         Fetcher.Fetched fetched = left > 0 ? fetcher.poll(left) : null;
         report.waited(left - (deadline - System.nanoTime()));
-        if (fetched == null || emit(fetched, output)) {
+        if (fetched == null) {
           return;
+        }
+        if (emit(fetched, output)) {
+          deadline = start + TURN;
         }
       }
       if (!endSignalled) {

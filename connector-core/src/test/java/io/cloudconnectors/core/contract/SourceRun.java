@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import lombok.RequiredArgsConstructor;
+import lombok.SneakyThrows;
 import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.common.metrics.MetricsContext;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
@@ -37,6 +38,7 @@ public final class SourceRun implements AutoCloseable {
   public record State(byte[] enumerator, List<byte[]> splits) {}
 
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration LONGER_THAN_A_POLL = Duration.ofMillis(21);
 
   private final PipelineSource source;
   private final SourceSplitEnumerator<Split, Lineage> enumerator;
@@ -107,8 +109,13 @@ public final class SourceRun implements AutoCloseable {
     return ended.size() == readers.size();
   }
 
-  /** Polls the next reader once. */
+  /** Polls the next reader once, and is so slow to take rows that it emits one run at most. */
   public void poll() throws Exception {
+    poll(LONGER_THAN_A_POLL);
+  }
+
+  private void poll(Duration firstRowTakes) throws Exception {
+    int before = rows.size();
     int index = turn++ % readers.size();
     if (!ended.contains(index)) {
       readers
@@ -120,6 +127,9 @@ public final class SourceRun implements AutoCloseable {
                   assertThat(Thread.holdsLock(rows))
                       .as("rows are emitted under the checkpoint lock")
                       .isTrue();
+                  if (rows.size() == before) {
+                    pause(firstRowTakes);
+                  }
                   rows.add(row);
                 }
 
@@ -131,12 +141,21 @@ public final class SourceRun implements AutoCloseable {
     }
   }
 
+  @SneakyThrows(InterruptedException.class)
+  private static void pause(Duration time) {
+    Thread.sleep(time.toMillis());
+  }
+
   /** Polls until the condition holds or the source ends. An endless source is checkpointed too. */
   public void pollUntil(BooleanSupplier done) throws Exception {
+    pollUntil(done, LONGER_THAN_A_POLL);
+  }
+
+  private void pollUntil(BooleanSupplier done, Duration firstRowTakes) throws Exception {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!done.getAsBoolean() && !hasEnded()) {
       assertThat(Instant.now()).as("the time, with %d rows read", rows.size()).isBefore(deadline);
-      poll();
+      poll(firstRowTakes);
       if (source.getBoundedness() == Boundedness.UNBOUNDED) {
         checkpoint();
       }
@@ -144,7 +163,7 @@ public final class SourceRun implements AutoCloseable {
   }
 
   public List<SeaTunnelRow> toEnd() throws Exception {
-    pollUntil(() -> false);
+    pollUntil(() -> false, Duration.ZERO);
     return rows;
   }
 
