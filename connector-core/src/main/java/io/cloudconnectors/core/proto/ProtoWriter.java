@@ -19,7 +19,7 @@ public class ProtoWriter {
   }
 
   private static int varintSize(int value) {
-    return (38 - Integer.numberOfLeadingZeros(value | 1)) / 7;
+    return value < 0x80 ? 1 : (38 - Integer.numberOfLeadingZeros(value)) / 7;
   }
 
   /** Begins a length-delimited field. */
@@ -34,12 +34,15 @@ public class ProtoWriter {
 
   private void tagged(int tag, int value) {
     reserve(1 + varintSize(value));
-    bytes[size++] = (byte) tag;
+    byte[] into = bytes;
+    int at = size;
+    into[at++] = (byte) tag;
     int rest = value;
     for (; rest >= 0x80; rest >>>= 7) {
-      bytes[size++] = (byte) (rest | 0x80);
+      into[at++] = (byte) (rest | 0x80);
     }
-    bytes[size++] = (byte) rest;
+    into[at++] = (byte) rest;
+    size = at;
   }
 
   public void raw(byte[] content) {
@@ -57,6 +60,10 @@ public class ProtoWriter {
     if (more > bytes.length - size) {
       bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + more));
     }
+  }
+
+  public int capacity() {
+    return bytes.length;
   }
 
   public void clear() {

@@ -30,8 +30,20 @@ public final class Utf8 {
   }
 
   public static byte[] encode(String text) {
-    length(text);
+    if (hasSurrogates(text)) {
+      length(text);
+    }
     return text.getBytes(UTF_8);
+  }
+
+  /** Costs nothing on Latin-1 text, for which the compiler drops the loop. */
+  private static boolean hasSurrogates(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static String decode(byte[] bytes, int from, int length) {
