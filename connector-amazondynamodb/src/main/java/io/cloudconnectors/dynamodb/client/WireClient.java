@@ -21,29 +21,23 @@ import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.SdkHttpResponse;
-import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
-import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
-import software.amazon.awssdk.identity.spi.AwsCredentialsIdentity;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.utils.IoUtils;
 
 /**
- * Makes one call with a body that is already JSON, using the SDK's signer and transport but none of
- * its object model. It never retries, so that the pipelines see all throttling.
+ * Makes one call with a body that is already JSON, using the SDK's credentials and transport but
+ * none of its object model. It never retries, so that the pipelines see all throttling.
  */
 public final class WireClient {
   /** The service allows 15 minutes; the SDK corrects its clock from 4. */
   private static final Duration TOLERATED_SKEW = Duration.ofMinutes(4);
 
-  private final AwsV4HttpSigner signer = AwsV4HttpSigner.create();
+  private final Signer signer;
   private final SdkHttpClient http;
   private final AwsCredentialsProvider credentials;
-  private final Region region;
   private final String api;
-  private final SdkHttpRequest template;
   private volatile @Nullable String lastDate;
   private volatile Clock clock = Clock.systemUTC();
 
@@ -56,14 +50,7 @@ public final class WireClient {
     this.api = api;
     this.http = http;
     this.credentials = credentials;
-    this.region = region;
-    this.template =
-        SdkHttpRequest.builder()
-            .method(SdkHttpMethod.POST)
-            .uri(endpoint.getPath().isEmpty() ? endpoint.resolve("/") : endpoint)
-            .putHeader("Content-Type", "application/x-amz-json-1.0")
-            .putHeader("User-Agent", "seatunnel-cloud-connectors")
-            .build();
+    this.signer = new Signer(endpoint, region.id());
   }
 
   /**
@@ -76,7 +63,12 @@ public final class WireClient {
     Clock signedBy = clock;
     HttpExecuteResponse response;
     try {
-      SdkHttpRequest request = sign(operation, payload, body.length, signedBy);
+      SdkHttpRequest request =
+          signer.sign(
+              api + "_20120810." + operation,
+              body,
+              credentials.resolveCredentials(),
+              signedBy.instant());
       response =
           http.prepareRequest(
                   HttpExecuteRequest.builder()
@@ -109,27 +101,6 @@ public final class WireClient {
 
   private static Instant parseDate(String date) {
     return DateTimeFormatter.RFC_1123_DATE_TIME.parse(date, Instant::from);
-  }
-
-  private SdkHttpRequest sign(
-      String operation, ContentStreamProvider payload, int length, Clock signedBy) {
-    AwsCredentialsIdentity identity = credentials.resolveCredentials();
-    SdkHttpRequest request =
-        template.toBuilder()
-            .putHeader("X-Amz-Target", api + "_20120810." + operation)
-            .putHeader("Content-Length", Integer.toString(length))
-            .build();
-    return signer
-        .sign(
-            signing ->
-                signing
-                    .identity(identity)
-                    .request(request)
-                    .payload(payload)
-                    .putProperty(AwsV4HttpSigner.SERVICE_SIGNING_NAME, "dynamodb")
-                    .putProperty(AwsV4HttpSigner.REGION_NAME, region.id())
-                    .putProperty(HttpSigner.SIGNING_CLOCK, signedBy))
-        .request();
   }
 
   private static byte[] read(HttpExecuteResponse response) throws IOException {

@@ -1,7 +1,5 @@
 package io.cloudconnectors.dynamodb.codec;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.cloudconnectors.core.BadValueException;
@@ -153,12 +151,13 @@ public final class AttributeWriter {
   }
 
   static void string(ItemOutput out, String text) throws IOException {
-    out.count(Utf8.length(text));
-    if (text.length() < LONG_TEXT) {
+    if (text.length() < LONG_TEXT || text.length() > ItemOutput.MAX_ITEM_BYTES) {
+      out.count(Utf8.length(text));
       out.json().writeString(text);
     } else {
       // The JDK encodes in bulk, where Jackson goes char by char.
-      byte[] bytes = text.getBytes(UTF_8);
+      byte[] bytes = Utf8.encode(text);
+      out.count(bytes.length);
       out.json().writeUTF8String(bytes, 0, bytes.length);
     }
   }

@@ -11,7 +11,7 @@ import lombok.Getter;
 
 /** One item's DynamoDB JSON as it is written, and its size as the service counts it. Reusable. */
 public final class ItemOutput {
-  public static final int MAX_ITEM_BYTES = 400 * 1024;
+  static final int MAX_ITEM_BYTES = 400 * 1024;
 
   private final ByteArrayBuilder buffer = new ByteArrayBuilder();
   @Getter private JsonGenerator json;

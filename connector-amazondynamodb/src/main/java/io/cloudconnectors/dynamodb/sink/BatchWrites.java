@@ -20,8 +20,11 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 final class BatchWrites implements WriteForm {
   static final int MAX_ITEMS = 25;
 
-  /** The service takes 16 MB, but large items go faster spread over more requests. */
-  private static final int MAX_BYTES = 1 << 20;
+  /**
+   * The service takes 16 MB, but large items go faster spread over more requests, and G1 is slow
+   * with arrays from 512 KB on.
+   */
+  private static final int MAX_BYTES = 480 << 10;
 
   private static final SerializedString PUT = new SerializedString("PutRequest");
   private static final SerializedString ITEM = new SerializedString("Item");
