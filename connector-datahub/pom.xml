@@ -21,7 +21,7 @@
       <artifactId>connector-core</artifactId>
     </dependency>
     <dependency>
-      <!-- For signing and the control calls' messages. What those need follows, in current versions. -->
+      <!-- For the control calls' messages. What those need follows, in current versions. -->
       <groupId>com.aliyun.datahub</groupId>
       <artifactId>aliyun-sdk-datahub</artifactId>
       <version>2.21.6-public</version>

@@ -6,7 +6,6 @@ import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_REQUEST
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aliyun.datahub.client.common.ErrorCode;
-import com.aliyun.datahub.client.impl.interceptor.DatahubAuthInterceptor;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,7 +16,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import lombok.RequiredArgsConstructor;
@@ -34,8 +37,8 @@ import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Signed HTTP calls, one attempt each. The signing is the SDK's; its own HTTP client is not used,
- * since that trusts any certificate, repeats puts unasked, and can never be closed.
+ * Signed HTTP calls, one attempt each. The SDK's HTTP client is not used, since it trusts any
+ * certificate, repeats puts unasked, and can never be closed.
  */
 final class Connection {
   static final ObjectMapper JSON =
@@ -54,25 +57,25 @@ final class Connection {
 
   private final HttpUrl endpoint;
   private final Credentials credentials;
+  private final Signer signer;
   private final Compression compression;
   private final OkHttpClient http;
+  private final Map<String, HttpUrl> urls = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
-  Connection(ConnectionSettings connection) {
-    endpoint = HttpUrl.get(connection.endpoint());
+  Connection(ConnectionSettings settings) {
+    endpoint = HttpUrl.get(settings.endpoint());
     credentials =
-        connection.credentials() == null
-            ? Credentials.from(System.getenv())
-            : connection.credentials();
-    compression = connection.compression();
+        settings.credentials() == null ? Credentials.from(System.getenv()) : settings.credentials();
+    signer = new Signer(credentials);
+    compression = settings.compression();
     http =
         new OkHttpClient.Builder()
-            .addInterceptor(new DatahubAuthInterceptor(credentials.account(), null))
             .connectionSpecs(
                 Collections.singletonList(
                     endpoint.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
             .connectionPool(new ConnectionPool(MAX_IDLE_CONNECTIONS, 30, TimeUnit.SECONDS))
-            .connectTimeout(Duration.ofMillis(connection.connectTimeoutMillis()))
+            .connectTimeout(Duration.ofMillis(settings.connectTimeoutMillis()))
             .readTimeout(REPLY_TIMEOUT)
             .writeTimeout(REPLY_TIMEOUT)
             .followRedirects(false)
@@ -88,28 +91,34 @@ final class Connection {
           new Body(
               JSON_TYPE, ByteBuffer.wrap(JSON.valueToTree(message).toString().getBytes(UTF_8)));
     }
-    return call(permission, request(path).method(method, body), body).content();
+    Request.Builder request =
+        signer
+            .sign(method, url(path), Collections.emptyMap(), body, Instant.now())
+            .addHeader("Accept-Encoding", Compression.NONE.token());
+    return call(permission, request, body).content();
   }
 
   /** A call that carries records: the action is "pub" or "sub". */
   Reply protobuf(String permission, String action, String path, byte[] frame) throws IOException {
-    Request.Builder request =
-        request(path)
-            .header(X_DATAHUB_REQUEST_ACTION, action)
-            .header("Accept-Encoding", compression.token());
-    if (compression != Compression.NONE) {
-      request
-          .header("Content-Encoding", compression.token())
-          .header(X_DATAHUB_CONTENT_RAW_SIZE, Integer.toString(frame.length));
+    boolean compressed = compression != Compression.NONE;
+    Map<String, String> headers = new HashMap<>();
+    headers.put(X_DATAHUB_REQUEST_ACTION, action);
+    if (compressed) {
+      headers.put(X_DATAHUB_CONTENT_RAW_SIZE, Integer.toString(frame.length));
     }
     Body body = new Body(PROTOBUF_TYPE, compression.compress(frame));
-    return call(permission, request.post(body), body);
+    Request.Builder request =
+        signer
+            .sign("POST", url(path), headers, body, Instant.now())
+            .addHeader("Accept-Encoding", compression.token());
+    if (compressed) {
+      request.addHeader("Content-Encoding", compression.token());
+    }
+    return call(permission, request, body);
   }
 
-  private Request.Builder request(String path) {
-    return new Request.Builder()
-        .url(endpoint.newBuilder().addPathSegments(path).build())
-        .header("Accept-Encoding", Compression.NONE.token());
+  private HttpUrl url(String path) {
+    return urls.computeIfAbsent(path, key -> endpoint.newBuilder().addPathSegments(key).build());
   }
 
   private Reply call(String permission, Request.Builder request, @Nullable Body body)
@@ -124,7 +133,6 @@ final class Connection {
     } catch (IOException e) {
       if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
         throw new Refusal(
-            "",
             "the TLS certificate of "
                 + endpoint.host()
                 + " is not trusted; check endpoint, or add its issuer to the JVM's trust store: "
@@ -252,6 +260,8 @@ final class Connection {
   /** A body that OkHttp never sends twice, and that knows whether it was sent at all. */
   @RequiredArgsConstructor
   private static final class Body extends RequestBody {
+    private static final int PIECE_BYTES = 32 << 10;
+
     private final MediaType type;
     private final ByteBuffer bytes;
     private boolean begun;
@@ -274,7 +284,11 @@ final class Connection {
     @Override
     public void writeTo(BufferedSink sink) throws IOException {
       begun = true;
-      sink.write(bytes);
+      // In pieces, which Okio's small pool of buffers can serve.
+      for (int at = 0; at < bytes.limit(); at += PIECE_BYTES) {
+        sink.write(
+            bytes.array(), bytes.arrayOffset() + at, Math.min(PIECE_BYTES, bytes.limit() - at));
+      }
     }
   }
 }

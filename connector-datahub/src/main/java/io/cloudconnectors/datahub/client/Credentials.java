@@ -1,6 +1,5 @@
 package io.cloudconnectors.datahub.client;
 
-import com.aliyun.datahub.client.auth.AliyunAccount;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
@@ -69,10 +68,6 @@ class Credentials implements Serializable {
           "DataHub: " + name + " holds a space or a character outside ASCII; copy it again");
     }
     return value;
-  }
-
-  AliyunAccount account() {
-    return new AliyunAccount(id, key.reveal(), token == null ? null : token.reveal());
   }
 
   /** A server's words without the secrets that it may have echoed. */

@@ -59,7 +59,7 @@ public final class TopicClient implements AutoCloseable {
       return TopicDefinition.parse(Connection.JSON.readTree(reply));
     } catch (IOException | IllegalArgumentException e) {
       // This is every job's first call.
-      throw new Refusal("", "the reply does not describe a topic; check endpoint");
+      throw new Refusal("the reply does not describe a topic; check endpoint");
     }
   }
 

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 
 /** What surrounds a protobuf message in a body: "DHUB", its CRC32C and its length. */
 public final class Frame {
-  static final int HEADER_BYTES = 12;
+  private static final int HEADER_BYTES = 12;
 
   private static final int MAGIC = 0x44485542;
   private static final int UNCHECKED = 0;

@@ -150,7 +150,8 @@ final class RecordEncoder implements Encoder {
 
   @Override
   public void encode(SeaTunnelRow row, Consumer<Entry> out) {
-    if (values.size() > MAX_KEPT_SCRATCH_BYTES) {
+    // One large row among small ones must not hold its memory for ever.
+    if (values.capacity() > Math.max(MAX_KEPT_SCRATCH_BYTES, 4L * values.size())) {
       values = new RecordOutput(SCRATCH_BYTES);
     }
     String text = null;

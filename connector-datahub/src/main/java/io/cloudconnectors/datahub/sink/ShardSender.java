@@ -19,13 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShardSender extends PutSender {
   /**
-   * The limit is 4 MB, and Alibaba advises 512 KB. But a batch fills for every shard at once, and
-   * larger ones keep rows long enough to leave the processor's caches and burden the collector. A
-   * shard at its 5 MB a second gets 40 of these, of the 2,000 that it may.
+   * The limits are 10,000 records and 4 MB, and Alibaba advises 512 KB. But a batch fills for every
+   * shard at once, and more records would wait long enough to leave the processor's caches. G1 is
+   * slow with arrays from 512 KB on.
    */
-  /** The service takes 10,000 records, and an update's second half may come on top. */
   private static final BatchLimits LIMITS =
-      BatchLimits.builder().entries(9_999).bytes(128 << 10).runs(true).build();
+      BatchLimits.builder().entries(1_200).bytes(480 << 10).runs(true).build();
 
   /** Nothing tells a writer that shards were added. */
   private static final long RELIST_INTERVAL = TimeUnit.MINUTES.toNanos(1);

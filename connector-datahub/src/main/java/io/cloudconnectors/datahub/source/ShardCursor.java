@@ -81,7 +81,6 @@ final class ShardCursor implements Cursor {
         throw shard.missed(next, current.sequence());
       } else if (current.sequence() < next) {
         throw new Refusal(
-            "",
             "shard "
                 + shard.id()
                 + " gave record "
@@ -117,7 +116,7 @@ final class ShardCursor implements Cursor {
       if (refusal.is(ErrorCode.INVALID_CURSOR, ErrorCode.SEEK_OUT_OF_RANGE)) {
         // Seeking by sequence number finds out whether anything was lost.
         cursor = null;
-        throw new IOException(refusal.toString(), refusal);
+        throw refusal.asPassing();
       }
       throw refusal;
     }
