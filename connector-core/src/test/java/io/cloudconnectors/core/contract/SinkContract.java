@@ -327,7 +327,9 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
     }
     runs.get(0).checkpoint();
 
-    assertThat(connectorThreads()).hasSizeLessThan(tables.size());
+    assertThat(connectorThreads())
+        .filteredOn(name -> name.contains("write"))
+        .hasSizeLessThan(tables.size());
     assertThat(service.traffic().connections()).isLessThan(tables.size());
     for (int i = 0; i < runs.size(); i++) {
       assertThat(stored(tables.get(i))).isEqualTo(new HashSet<>(rows));

@@ -23,6 +23,7 @@ import io.grpc.Channel;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.auth.MoreCallCredentials;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,8 +65,9 @@ final class Connection {
 
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(new Daemons("bigtable"));
+  private final EventLoops loops = new EventLoops();
   private final Set<ManagedChannel> channels = ConcurrentHashMap.newKeySet();
-  private final ConnectionSettings connection;
+  private final ConnectionSettings settings;
   private final @Nullable Credentials credentials;
   private final GrpcTransportChannel data;
   private final GrpcTransportChannel control;
@@ -73,19 +75,19 @@ final class Connection {
 
   @Getter private final CallOptions callOptions;
 
-  private Connection(ConnectionSettings connection) {
-    this.connection = connection;
-    credentials = connection.emulator() ? null : load(connection.credentialsPath());
+  private Connection(ConnectionSettings settings) {
+    this.settings = settings;
+    credentials = settings.emulator() ? null : load(settings.credentialsPath());
     callOptions =
         credentials == null
             ? CallOptions.DEFAULT
             : CallOptions.DEFAULT.withCallCredentials(MoreCallCredentials.from(credentials));
-    data = pool(connection.dataEndpoint(), DATA_POOL);
-    control = pool(connection.adminEndpoint(), ChannelPoolSettings.staticallySized(1));
+    data = pool(settings.dataEndpoint(), DATA_POOL);
+    control = pool(settings.adminEndpoint(), ChannelPoolSettings.staticallySized(1));
   }
 
-  static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings connection) {
-    return SHARED.lease(connection);
+  static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
+    return SHARED.lease(settings);
   }
 
   Channel channel() {
@@ -140,8 +142,8 @@ final class Connection {
   }
 
   private ManagedChannelBuilder<?> configure(ManagedChannelBuilder<?> channel) {
-    channel.disableRetry();
-    return connection.emulator() ? channel.usePlaintext() : channel;
+    loops.serve((NettyChannelBuilder) channel).disableRetry();
+    return settings.emulator() ? channel.usePlaintext() : channel;
   }
 
   /** A service account signs its own tokens, as in Google's data client, and so fetches none. */
@@ -185,5 +187,6 @@ final class Connection {
     data.shutdownNow();
     control.shutdownNow();
     timer.shutdownNow();
+    loops.close();
   }
 }

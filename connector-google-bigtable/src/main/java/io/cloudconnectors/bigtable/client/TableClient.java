@@ -14,6 +14,7 @@ import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClientV2;
 import com.google.common.io.ByteStreams;
 import com.google.common.net.UrlEscapers;
+import com.google.common.util.concurrent.MoreExecutors;
 import com.google.rpc.ErrorInfo;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.BadValueException;
@@ -29,7 +30,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.protobuf.StatusProto;
-import io.grpc.stub.BlockingClientCall;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.io.ByteArrayInputStream;
@@ -53,9 +53,9 @@ public final class TableClient implements AutoCloseable {
       Metadata.Key.of("x-goog-request-params", Metadata.ASCII_STRING_MARSHALLER);
 
   // The two calls that carry rows keep them as wire bytes, which spares an object for every cell.
-  private static final MethodDescriptor<byte[], MutateRowsResponse> MUTATE_ROWS =
+  private static final MethodDescriptor<InputStream, MutateRowsResponse> MUTATE_ROWS =
       BigtableGrpc.getMutateRowsMethod().toBuilder(
-              new Verbatim(), BigtableGrpc.getMutateRowsMethod().getResponseMarshaller())
+              new Streamed(), BigtableGrpc.getMutateRowsMethod().getResponseMarshaller())
           .build();
   private static final MethodDescriptor<ReadRowsRequest, byte[]> READ_ROWS =
       BigtableGrpc.getReadRowsMethod().toBuilder(
@@ -63,19 +63,19 @@ public final class TableClient implements AutoCloseable {
           .build();
 
   @Getter private final TableAddress address;
-  private final Shared<ConnectionSettings, Connection>.Lease client;
+  private final Shared<ConnectionSettings, Connection>.Lease connection;
   private final Channel channel;
 
   TableClient(TableAddress address) {
     this.address = address;
-    this.client = Connection.lease(address.connection());
+    this.connection = Connection.lease(address.connection());
     Metadata headers = new Metadata();
     headers.put(
         ROUTING,
         "table_name=" + escape(address.path()) + "&app_profile_id=" + escape(address.appProfile()));
     this.channel =
         ClientInterceptors.intercept(
-            client.get().channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
+            connection.get().channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
   private static String escape(String parameter) {
@@ -83,16 +83,15 @@ public final class TableClient implements AutoCloseable {
   }
 
   /** Sends an encoded {@link MutateRowsRequest}. The iterator throws the call's failure. */
-  public Iterator<MutateRowsResponse> mutateRows(byte[] request) {
+  public Iterator<MutateRowsResponse> mutateRows(Pieces request) {
     return ClientCalls.blockingServerStreamingCall(channel, MUTATE_ROWS, oneAttempt(), request);
   }
 
   /** Opens a stream of encoded {@link ReadRowsResponse}s. It has no deadline: scans take hours. */
-  public BlockingClientCall<ReadRowsRequest, byte[]> readRows(ReadRowsRequest.Builder request) {
-    return ClientCalls.blockingV2ServerStreamingCall(
-        channel,
-        READ_ROWS,
-        client.get().callOptions(),
+  public Responses readRows(ReadRowsRequest.Builder request) {
+    return new Responses(
+        channel.newCall(
+            READ_ROWS, connection.get().callOptions().withExecutor(MoreExecutors.directExecutor())),
         request
             .setTableName(address.tableName())
             .setAuthorizedViewName(address.viewName())
@@ -105,10 +104,9 @@ public final class TableClient implements AutoCloseable {
    *
    * @throws IOException if a new stream may succeed
    */
-  public byte @Nullable [] next(BlockingClientCall<ReadRowsRequest, byte[]> rows)
-      throws IOException {
+  public byte @Nullable [] next(Responses rows) throws IOException {
     try {
-      return rows.read();
+      return rows.take();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
@@ -158,14 +156,14 @@ public final class TableClient implements AutoCloseable {
   }
 
   private CallOptions oneAttempt() {
-    return client.get().callOptions().withDeadlineAfter(ATTEMPT_SECONDS, TimeUnit.SECONDS);
+    return connection.get().callOptions().withDeadlineAfter(ATTEMPT_SECONDS, TimeUnit.SECONDS);
   }
 
   /** Whether a later call may succeed where this one failed. If so, gets ready for it. */
   public boolean recoversFrom(Status status) {
     switch (status.getCode()) {
       case UNAVAILABLE:
-        client.get().reconnect();
+        connection.get().reconnect();
         return true;
       case DEADLINE_EXCEEDED:
       case ABORTED:
@@ -187,7 +185,7 @@ public final class TableClient implements AutoCloseable {
             .setView(Table.View.SCHEMA_VIEW)
             .build();
     try {
-      return TableDefinition.of(client.get().admin().getTable(request));
+      return TableDefinition.of(connection.get().admin().getTable(request));
     } catch (NotFoundException e) {
       return TableDefinition.MISSING;
     } catch (PermissionDeniedException e) {
@@ -205,7 +203,7 @@ public final class TableClient implements AutoCloseable {
   public void administer(
       String verb, String permission, Consumer<BigtableTableAdminClientV2> calls) {
     try {
-      calls.accept(client.get().admin());
+      calls.accept(connection.get().admin());
     } catch (ApiException | IOException e) {
       throw failure(verb, permission, Status.fromThrowable(e));
     }
@@ -250,7 +248,19 @@ public final class TableClient implements AutoCloseable {
 
   @Override
   public void close() {
-    client.close();
+    connection.close();
+  }
+
+  private static final class Streamed implements MethodDescriptor.Marshaller<InputStream> {
+    @Override
+    public InputStream stream(InputStream message) {
+      return message;
+    }
+
+    @Override
+    public InputStream parse(InputStream message) {
+      return message;
+    }
   }
 
   private static final class Verbatim implements MethodDescriptor.Marshaller<byte[]> {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class CellForm {
-  static final int ANY_WIDTH = -1;
+  private static final int ANY_WIDTH = -1;
 
   private final FieldType type;
 

@@ -9,11 +9,11 @@ import com.google.bigtable.admin.v2.Table;
 import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.ReadRowsResponse;
 import com.google.bigtable.v2.RowFilter;
+import io.cloudconnectors.bigtable.client.Responses;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
-import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Set;
@@ -98,7 +98,7 @@ final class BigtableAdmin implements TableAdmin {
   }
 
   private boolean readsAnyRow() throws IOException {
-    BlockingClientCall<ReadRowsRequest, byte[]> call =
+    Responses call =
         client.readRows(
             ReadRowsRequest.newBuilder()
                 .setRowsLimit(1)

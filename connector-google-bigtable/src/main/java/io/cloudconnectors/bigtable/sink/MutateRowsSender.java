@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable.sink;
 
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
+import io.cloudconnectors.bigtable.client.Pieces;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.core.Backoff;
 import io.cloudconnectors.core.proto.ProtoWriter;
@@ -11,6 +12,7 @@ import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.Outcome;
 import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
+import io.cloudconnectors.core.sink.SinkOptions;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Arrays;
@@ -32,7 +34,7 @@ final class MutateRowsSender implements Sender {
 
   /** Every cell has its timestamp before the first attempt, so a repeat is harmless. */
   private static final RetryPolicy UNTIL_TIMEOUT =
-      new RetryPolicy(Integer.MAX_VALUE, "write_timeout_ms", Backoff.DEFAULT);
+      new RetryPolicy(Integer.MAX_VALUE, SinkOptions.WRITE_TIMEOUT_MS.key(), Backoff.DEFAULT);
 
   private final TableClient client;
   private final byte[] header;
@@ -100,24 +102,22 @@ final class MutateRowsSender implements Sender {
     return Arrays.copyOf(starts, count + 1);
   }
 
-  private byte[] request(List<Entry> entries, int[] runs) {
-    int[] lengths = new int[runs.length - 1];
-    int size = header.length;
-    for (int run = 0; run < lengths.length; run++) {
+  private Pieces request(List<Entry> entries, int[] runs) {
+    Pieces request = new Pieces(runs.length + entries.size());
+    request.add(header);
+    for (int run = 0; run < runs.length - 1; run++) {
+      int length = 0;
       for (int i = runs[run]; i < runs[run + 1]; i++) {
-        lengths[run] += entries.get(i).bytes().length;
+        length += entries.get(i).bytes().length;
       }
-      size += ProtoWriter.sizeOf(lengths[run]);
-    }
-    ProtoWriter out = new ProtoWriter(size);
-    out.raw(header);
-    for (int run = 0; run < lengths.length; run++) {
-      out.begin(MutateRowsRequest.ENTRIES_FIELD_NUMBER, lengths[run]);
+      ProtoWriter start = new ProtoWriter(ProtoWriter.sizeOf(length) - length);
+      start.begin(MutateRowsRequest.ENTRIES_FIELD_NUMBER, length);
+      request.add(start.finish());
       for (int i = runs[run]; i < runs[run + 1]; i++) {
-        out.raw(entries.get(i).bytes());
+        request.add(entries.get(i).bytes());
       }
     }
-    return out.finish();
+    return request;
   }
 
   private static void report(Batch batch, int[] runs, int run, Outcome outcome) {

@@ -4,12 +4,12 @@ import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.RowFilter;
 import com.google.bigtable.v2.RowRange;
 import com.google.bigtable.v2.RowSet;
+import io.cloudconnectors.bigtable.client.Responses;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.Run;
 import io.cloudconnectors.core.source.Split;
-import io.grpc.stub.BlockingClientCall;
 import java.io.IOException;
 import java.util.Set;
 import java.util.function.Function;
@@ -22,7 +22,7 @@ final class RangeCursor implements Cursor {
   private final Set<RangeCursor> open;
 
   /** Null if nothing was left to read. */
-  private final @Nullable BlockingClientCall<ReadRowsRequest, byte[]> stream;
+  private final @Nullable Responses stream;
 
   private final Decoder decoder;
   private final long rowsBefore;
@@ -84,7 +84,7 @@ final class RangeCursor implements Cursor {
   @Override
   public void close() {
     if (open.remove(this) && stream != null) {
-      stream.cancel("The cursor is closed", null);
+      stream.cancel();
     }
   }
 }

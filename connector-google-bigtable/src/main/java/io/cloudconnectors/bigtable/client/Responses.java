@@ -1,0 +1,67 @@
+package io.cloudconnectors.bigtable.client;
+
+import com.google.bigtable.v2.ReadRowsRequest;
+import io.grpc.ClientCall;
+import io.grpc.Metadata;
+import io.grpc.Status;
+import io.grpc.StatusException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The encoded responses of one ReadRows call. They are copied to the heap as they arrive: gRPC's
+ * blocking calls never give back the native memory of a response that a cancelled call leaves
+ * unread.
+ */
+public final class Responses {
+  /** One to be decoded next, and one on its way. */
+  private static final int AHEAD = 2;
+
+  private static final byte[] END = new byte[0];
+
+  private final ClientCall<ReadRowsRequest, byte[]> call;
+  private final BlockingQueue<byte[]> arrived = new LinkedBlockingQueue<>();
+  private volatile @Nullable StatusException failure;
+
+  Responses(ClientCall<ReadRowsRequest, byte[]> call, ReadRowsRequest request) {
+    this.call = call;
+    call.start(new Listener(), new Metadata());
+    call.request(AHEAD);
+    call.sendMessage(request);
+    call.halfClose();
+  }
+
+  /** Null after the last. */
+  byte @Nullable [] take() throws InterruptedException, StatusException {
+    byte[] response = arrived.take();
+    if (response != END) {
+      call.request(1);
+      return response;
+    }
+    arrived.add(END);
+    StatusException cause = failure;
+    if (cause != null) {
+      throw cause;
+    }
+    return null;
+  }
+
+  /** Any thread may call this. */
+  public void cancel() {
+    call.cancel("The rows are no longer wanted", null);
+  }
+
+  private final class Listener extends ClientCall.Listener<byte[]> {
+    @Override
+    public void onMessage(byte[] response) {
+      arrived.add(response);
+    }
+
+    @Override
+    public void onClose(Status status, Metadata trailers) {
+      failure = status.isOk() ? null : status.asException(trailers);
+      arrived.add(END);
+    }
+  }
+}
