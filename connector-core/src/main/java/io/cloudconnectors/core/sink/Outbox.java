@@ -50,6 +50,8 @@ final class Outbox {
   /** Whether it has been full since it was last empty. A trickle does not show a capacity. */
   private boolean backedUp;
 
+  private long throttledAt = Long.MIN_VALUE;
+  private long storedAt = Long.MIN_VALUE;
   private String lastProblem = "no reply came";
 
   Outbox(String table, Sender sender, SinkSettings settings, Quota quota) {
@@ -193,12 +195,20 @@ final class Outbox {
   /** Fails if a request has been out for longer than its entries may take. */
   void checkDeadlines(long now) {
     for (Batch batch : inFlight) {
-      if (now - batch.firstSentAt >= timeout) {
+      if (timeLeft(batch.firstSentAt, now) <= 0) {
         throw timedOut(
             batch.entries().get(0),
             batch.sentAt == batch.firstSentAt ? "no reply came" : lastProblem);
       }
     }
+  }
+
+  /**
+   * An entry that waits its turn at a throttled table is not late while the table stores others.
+   */
+  private long timeLeft(long firstSentAt, long now) {
+    long since = Math.max(firstSentAt, Math.min(throttledAt, storedAt));
+    return timeout - (now - Math.min(now, since));
   }
 
   /**
@@ -210,6 +220,8 @@ final class Outbox {
     int size = batch.entries().size();
     backedUp |= isFull();
     Batch.Verdict verdict = batch.verdict();
+    throttledAt = verdict.throttled ? now : throttledAt;
+    storedAt = verdict.stored.entries > 0 ? now : storedAt;
     if (verdict.throttled || verdict.faltered) {
       window.faltered(batch.sentAt, now);
     } else {
@@ -253,7 +265,7 @@ final class Outbox {
             chain.attempts == 0
                 ? 0
                 : waits.computeIfAbsent(chain.attempts, retries.backoff()::nanosAfter);
-        chain.dueAt = now + Math.min(wait, timeout - (now - Math.min(now, chain.firstSentAt)));
+        chain.dueAt = now + Math.min(wait, timeLeft(chain.firstSentAt, now));
         backingOff.add(chain);
       }
     }
@@ -309,7 +321,7 @@ final class Outbox {
               + outcome.reason(),
           null);
     }
-    if (chain.firstSentAt != Chain.NEVER && now - chain.firstSentAt >= timeout) {
+    if (timeLeft(chain.firstSentAt, now) <= 0) {
       throw timedOut(entry, outcome.reason());
     }
   }

@@ -16,7 +16,7 @@ public final class SinkOptions {
   static final Option<Integer> MAX_IN_FLIGHT_REQUESTS =
       Options.key("max_in_flight_requests")
           .intType()
-          .defaultValue(128)
+          .defaultValue(256)
           .withDescription("The most requests that one sink task has open.");
   static final Option<Long> MAX_BUFFERED_BYTES =
       Options.key("max_buffered_bytes")

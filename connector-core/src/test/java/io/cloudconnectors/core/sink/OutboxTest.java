@@ -186,9 +186,9 @@ class OutboxTest {
   @Test
   void theWindowOpensFullyWhileTheServiceKeepsUp() {
     SimulatedTable table = new SimulatedTable(SMALL);
-    IntStream.range(0, 50_000).forEach(key -> table.write(entry(key, key, true)));
+    IntStream.range(0, 200_000).forEach(key -> table.write(entry(key, key, true)));
     table.drain();
-    assertThat(table.mostInFlight).isEqualTo(128);
-    assertThat(table.sent).hasSize(2_000);
+    assertThat(table.mostInFlight).isEqualTo(256);
+    assertThat(table.sent).hasSize(8_000);
   }
 }

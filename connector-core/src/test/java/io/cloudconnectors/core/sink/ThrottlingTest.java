@@ -3,6 +3,7 @@ package io.cloudconnectors.core.sink;
 import static io.cloudconnectors.core.sink.SimulatedTable.MILLI;
 import static io.cloudconnectors.core.sink.SimulatedTable.entry;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -30,18 +31,14 @@ class ThrottlingTest {
     return rows / ((table.now - start) / 1e9);
   }
 
-  /** The service is a token bucket that holds one second's rows, and takes part of a batch. */
-  @ParameterizedTest
-  @CsvSource({"100, 10", "1000, 10", "5000, 10", "40000, 10", "5000, 50", "40000, 50", "5000, 1"})
-  void aFixedCapacityIsNearlyFilledWithLittleThrottling(int rowsPerSecond, int latencyMillis) {
-    SimulatedTable table = new SimulatedTable(SMALL);
-    table.latency = () -> latencyMillis * MILLI;
-    double[] tokens = {rowsPerSecond, 0};
+  /** A token bucket that holds so many seconds' rows, and takes part of a batch. */
+  private static AtomicInteger limit(SimulatedTable table, double rowsPerSecond, int seconds) {
+    double most = seconds * rowsPerSecond;
+    double[] tokens = {most, 0};
     AtomicInteger throttled = new AtomicInteger();
     table.service =
         batch -> {
-          tokens[0] =
-              Math.min(rowsPerSecond, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
+          tokens[0] = Math.min(most, tokens[0] + (table.now - tokens[1]) * rowsPerSecond / 1e9);
           tokens[1] = table.now;
           throttled.addAndGet(tokens[0] < batch.entries().size() ? 1 : 0);
           batch.reportAll(THROTTLED);
@@ -49,6 +46,53 @@ class ThrottlingTest {
             batch.report(i, Outcome.STORED);
           }
         };
+    return throttled;
+  }
+
+  /** DynamoDB lets an idle table save five minutes of its capacity. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0.1, 1, 5, 25, 50})
+  void aSmallTableTakesEveryRowAfterItsBurst(double rowsPerSecond) {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    limit(table, rowsPerSecond, 300);
+    assertThat(rowsPerSecond(table, (int) (1_500 * rowsPerSecond))).isGreaterThan(rowsPerSecond);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {25, 50, 100, 200, 1_000})
+  void aCheckpointAtTheEndOfABurstWaitsLittle(int rowsPerSecond) {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    AtomicInteger throttled = limit(table, rowsPerSecond, 300);
+    for (int key = 0; throttled.get() == 0; key++) {
+      table.write(entry(key, key, true));
+    }
+    long lastWrite = table.now;
+    table.drain();
+    assertThat((table.now - lastWrite) / MILLI).isLessThan(30_000);
+  }
+
+  @Test
+  void aRowThatIsNeverTakenFailsOnceNoOtherIs() {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.service =
+        batch -> {
+          for (int i = 0; i < batch.entries().size(); i++) {
+            batch.report(i, batch.entries().get(i).key().equals(0) ? THROTTLED : Outcome.STORED);
+          }
+        };
+    write(table, 10_000);
+    long lastWrite = table.now;
+
+    assertThatThrownBy(table::drain).hasMessageContaining("key 0, not stored within 120000 ms");
+    assertThat((table.now - lastWrite) / MILLI).isBetween(110_000L, 125_000L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, 10", "1000, 10", "5000, 10", "40000, 10", "5000, 50", "40000, 50", "5000, 1"})
+  void aFixedCapacityIsNearlyFilledWithLittleThrottling(int rowsPerSecond, int latencyMillis) {
+    SimulatedTable table = new SimulatedTable(SMALL);
+    table.latency = () -> latencyMillis * MILLI;
+    AtomicInteger throttled = limit(table, rowsPerSecond, 1);
     int rows = Math.max(50_000, 30 * rowsPerSecond);
     write(table, rows);
     long lastWrite = table.now;
