@@ -120,7 +120,8 @@ class OutboxTest {
     table.write(entry("key", 1, true));
     assertThatThrownBy(table::drain)
         .hasMessageContaining("not stored within 120000 ms (write_timeout_ms): slow down");
-    assertThat(table.now / MILLI).isBetween(120_000L, 120_100L);
+    // The last attempt may have to wait 300 ms for its turn.
+    assertThat(table.now / MILLI).isBetween(120_000L, 120_400L);
   }
 
   @Test

@@ -63,12 +63,13 @@ class ThrottlingTest {
   void aCheckpointAtTheEndOfABurstWaitsLittle(int rowsPerSecond) {
     SimulatedTable table = new SimulatedTable(SMALL);
     AtomicInteger throttled = limit(table, rowsPerSecond, 300);
+    long burstEnd = 0;
     for (int key = 0; throttled.get() == 0; key++) {
+      burstEnd = table.now;
       table.write(entry(key, key, true));
     }
-    long lastWrite = table.now;
     table.drain();
-    assertThat((table.now - lastWrite) / MILLI).isLessThan(30_000);
+    assertThat((table.now - burstEnd) / MILLI).isLessThan(30_000);
   }
 
   @Test
@@ -76,6 +77,7 @@ class ThrottlingTest {
     SimulatedTable table = new SimulatedTable(SMALL);
     table.service =
         batch -> {
+          assertThat(table.now / MILLI).as("the time of an attempt").isLessThan(200_000);
           for (int i = 0; i < batch.entries().size(); i++) {
             batch.report(i, batch.entries().get(i).key().equals(0) ? THROTTLED : Outcome.STORED);
           }
