@@ -49,12 +49,13 @@ public final class Connection {
     Region region = region(settings);
     SdkHttpClient http =
         own(
-            Apache5HttpClient.builder()
-                .maxConnections(MAX_CONNECTIONS)
-                .connectionTimeout(Duration.ofSeconds(5))
-                .socketTimeout(REPLY_TIMEOUT)
-                .tcpKeepAlive(true)
-                .build());
+            new Transport(
+                Apache5HttpClient.builder()
+                    .maxConnections(MAX_CONNECTIONS)
+                    .connectionTimeout(Duration.ofSeconds(5))
+                    .socketTimeout(REPLY_TIMEOUT)
+                    .tcpKeepAlive(true)
+                    .build()));
     AwsCredentialsProvider credentials = credentials(settings, region, http);
     sdk =
         own(
