@@ -92,4 +92,12 @@ public record Home(Engine engine, Path path) {
       throws IOException, InterruptedException {
     return jvm(job).flags(Jvm.QUICK_START).environment(environment).run();
   }
+
+
+  /** Runs the rest of a job on Zeta, from a savepoint that a cluster has exported. */
+  public Outcome resume(Job job, Path savepoint) throws IOException, InterruptedException {
+    Path run = newFolder("run");
+    return jvm(run, Zeta.resumed(path, save(job), run, savepoint)).flags(Jvm.QUICK_START).run();
+  }
+
 }

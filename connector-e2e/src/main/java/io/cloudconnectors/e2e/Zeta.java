@@ -1,5 +1,7 @@
 package io.cloudconnectors.e2e;
 
+import java.nio.file.Files;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +20,23 @@ record Zeta(Path home, int master, Path checkpoints) {
   static List<String> local(Path home, Path job, Path run) throws IOException {
     return new Zeta(home, Jvm.freePort(), run.resolve("checkpoints"))
         .client("--config", job.toString(), "-m", "local");
+  }
+
+  /** The same for a job that goes on from a savepoint, which is a folder named by the job's id. */
+  static List<String> resumed(Path home, Path job, Path run, Path savepoint) throws IOException {
+    String id = savepoint.getFileName().toString();
+    copy(savepoint, run.resolve("checkpoints").resolve(id));
+    List<String> arguments = local(home, job, run);
+    arguments.addAll(List.of("--restore", id));
+    return arguments;
+  }
+
+  /** Copies a job's checkpoints, without the checksums that Hadoop keeps beside them. */
+  static void copy(Path from, Path to) throws IOException {
+    Files.createDirectories(to);
+    for (Path file : Project.list(from, "*.ser")) {
+      Files.copy(file, to.resolve(file.getFileName()));
+    }
   }
 
   List<String> client(String... arguments) {

@@ -92,6 +92,11 @@ public final class ZetaCluster extends Cluster {
     job.client().finish();
   }
 
+  /** Copies a savepoint into a folder of its name under the given one. */
+  public void export(String savepoint, Path parent) throws IOException {
+    Zeta.copy(zeta.checkpoints().resolve(savepoint), parent.resolve(savepoint));
+  }
+
   /** What {@code seatunnel.sh --metrics} prints. */
   public String metrics(Submitted job) throws IOException, InterruptedException {
     return client("--metrics", job.id()).finish().orThrow().log();

@@ -1,5 +1,7 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import java.time.Clock;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -151,8 +153,13 @@ public final class DynamoDbStandIn extends GatedStandIn {
 
   /** Gives the table a new stream, whose clock is behind by its age. */
   public MockStream enableStream(String table, String viewType, Duration age) {
+    return enableStream(table, viewType, Clock.offset(Clock.systemUTC(), age.negated()));
+  }
+
+  /** Gives the table a new stream, whose name, shards and records bear the clock's time. */
+  public MockStream enableStream(String table, String viewType, Clock clock) {
     try {
-      return streams.enable(table, viewType, age);
+      return streams.enable(table, viewType, clock);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

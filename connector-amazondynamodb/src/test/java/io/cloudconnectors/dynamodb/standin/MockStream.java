@@ -1,5 +1,7 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import java.time.Clock;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -33,7 +35,7 @@ public final class MockStream {
   private long opened;
   private long iteratorsValidFrom = System.nanoTime();
   private boolean disabled;
-  private Duration age;
+  private Clock clock;
   private int emptyPages;
 
   /** Takes the keys whose hashes are from {@code low} up to {@code high}. */
@@ -48,16 +50,16 @@ public final class MockStream {
     boolean closed;
   }
 
-  MockStream(String tableArn, String viewType, Duration age) {
-    this.arn = tableArn + "/stream/" + Instant.now();
+  MockStream(String tableArn, String viewType, Clock clock) {
+    this.arn = tableArn + "/stream/" + clock.instant();
     this.viewType = viewType;
-    this.age = age;
+    this.clock = clock;
     open(null, 0, HASH_RANGE / 2);
     open(null, HASH_RANGE / 2, HASH_RANGE);
   }
 
   private long nowMillis() {
-    return Instant.now().minus(age).toEpochMilli();
+    return clock.millis();
   }
 
   private void open(String parent, int low, int high) {
@@ -71,7 +73,7 @@ public final class MockStream {
 
   /** Later records and shards bear a time that is this long ago. */
   public synchronized void backdate(Duration by) {
-    age = by;
+    clock = Clock.offset(Clock.systemUTC(), by.negated());
   }
 
   /** Closes one shard, and opens one child or two. */

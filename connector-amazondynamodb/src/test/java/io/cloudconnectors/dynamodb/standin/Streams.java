@@ -1,5 +1,7 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import java.time.Clock;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -27,12 +29,12 @@ final class Streams {
   /** A table with its latest stream. Its monitor orders its writes. */
   private record Table(String name, List<String> keyNames, MockStream stream) {}
 
-  MockStream enable(String table, String viewType, Duration age) throws IOException {
+  MockStream enable(String table, String viewType, Clock clock) throws IOException {
     JsonNode description =
         dynalite
             .call("DescribeTable", Reply.JSON.createObjectNode().put("TableName", table))
             .body();
-    MockStream stream = new MockStream(description.at("/Table/TableArn").asText(), viewType, age);
+    MockStream stream = new MockStream(description.at("/Table/TableArn").asText(), viewType, clock);
     byArn.put(stream.arn(), stream);
     tables.put(
         table,

@@ -1,5 +1,9 @@
 package io.cloudconnectors.core.contract;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import io.cloudconnectors.core.source.PipelineSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -24,13 +28,26 @@ import org.junit.jupiter.api.Test;
  * What every source of a sharded stream promises: nothing lost or repeated, and each key in order.
  */
 public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> {
-  private static final int KEYS = 40;
+  protected static final int KEYS = 40;
+
+  /** The table of every fixture, in which each key had these versions. */
+  protected static final String FIXTURE_TABLE = "resharded";
+
+  private static final List<Long> FIXTURE_VERSIONS = List.of(0L, 1L, 2L, 3L);
+
+  private boolean fixtureTableFilled;
+
 
   protected abstract PipelineSourceFactory factory();
 
   /** The options of a source that streams all of a ledger table's changes. */
   protected Map<String, Object> streamOptions(String table) {
     return service.sourceOptions(table);
+  }
+
+  /** Creates {@link #FIXTURE_TABLE}, whose shards must get the same names in every run. */
+  protected void createFixtureTable() {
+    service.createLedger(FIXTURE_TABLE);
   }
 
   /** Whether a batch job reads the stream up to where it stands. */
@@ -60,7 +77,10 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
   }
 
   private static void assertEachKeyInOrder(List<LedgerRow> read, int versions) {
-    List<Long> expected = LongStream.range(0, versions).boxed().toList();
+    assertEachKeyHas(read, LongStream.range(0, versions).boxed().toList());
+  }
+
+  private static void assertEachKeyHas(List<LedgerRow> read, List<Long> expected) {
     Map<String, List<Long>> byKey =
         read.stream()
             .collect(
@@ -144,4 +164,53 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     }
     assertEachKeyInOrder(kept, 6);
   }
+
+
+  @Test
+  void aFormat1CheckpointInMidReshardStillRestores() throws Exception {
+    assertFixtureRestores("format-1-reshard.txt", "", 2 * KEYS, FIXTURE_VERSIONS);
+  }
+
+  /**
+   * Restores a fixture, or records one that is missing.
+   *
+   * @param recordAfter how many changes a recording emits before its checkpoint
+   * @param versions what the whole job emits of each key
+   */
+  protected void assertFixtureRestores(String name, String options, int recordAfter, List<Long> versions)
+      throws Exception {
+    fillFixtureTable();
+    PipelineSource source =
+        SourceRun.build(factory(), Tables.with(streamOptions(FIXTURE_TABLE), options), JobMode.STREAMING);
+    Path file = Path.of("src/test/resources/checkpoints", name);
+    if (!Files.exists(file)) {
+      try (SourceRun run = new SourceRun(source, 2, null)) {
+        run.pollUntil(() -> changes(run.rows()).size() >= recordAfter);
+        new StreamFixture(changes(run.rows()), run.checkpoint()).write(file);
+      }
+      throw new AssertionError("There was no fixture yet; commit " + file);
+    }
+    StreamFixture fixture = StreamFixture.read(file);
+    List<LedgerRow> all = new ArrayList<>(fixture.emitted());
+    int rest = KEYS * versions.size() - all.size();
+    assertThat(rest).isPositive();
+    try (SourceRun run = new SourceRun(source, 3, fixture.state())) {
+      run.pollUntil(() -> changes(run.rows()).size() >= rest);
+      all.addAll(changes(run.rows()));
+    }
+    assertEachKeyHas(all, versions);
+  }
+
+  private void fillFixtureTable() {
+    if (!fixtureTableFilled) {
+      fixtureTableFilled = true;
+      createFixtureTable();
+      Random random = new Random(4);
+      for (long version : FIXTURE_VERSIONS) {
+        changeEveryKey(FIXTURE_TABLE, (int) version);
+        service.reshard(FIXTURE_TABLE, random.nextLong());
+      }
+    }
+  }
+
 }
