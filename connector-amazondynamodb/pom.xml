@@ -18,6 +18,7 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- The newest release whose sso and ssooidc modules resolve. -->
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
         <version>2.59.7</version>

@@ -21,7 +21,7 @@
       <artifactId>connector-core</artifactId>
     </dependency>
     <dependency>
-      <!-- For the control calls' messages. What those need follows, in current versions. -->
+      <!-- For the control calls' messages; the newest release that resolves. What those need follows, in current versions. -->
       <groupId>com.aliyun.datahub</groupId>
       <artifactId>aliyun-sdk-datahub</artifactId>
       <version>2.21.6-public</version>
@@ -47,7 +47,7 @@
       <version>3.22.0</version>
     </dependency>
     <dependency>
-      <!-- LZ4 in plain Java: a library with native code cannot be relocated. -->
+      <!-- LZ4 in plain Java: a library with native code cannot be relocated. Version 3 needs Java 22. -->
       <groupId>io.airlift</groupId>
       <artifactId>aircompressor</artifactId>
       <version>2.0.3</version>
@@ -56,7 +56,7 @@
       <!-- CRC32C by the processor's own instruction, from Java 9 on. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
-      <version>33.7.2-jre</version>
+      <version>33.8.0-jre</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -80,7 +80,7 @@
     <dependency>
       <groupId>com.squareup.retrofit2</groupId>
       <artifactId>converter-jackson</artifactId>
-      <version>2.6.4</version>
+      <version>3.0.0</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -96,6 +96,7 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- The SDK's messages were generated for this version, and link with no later one. -->
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
       <version>2.6.1</version>
@@ -104,7 +105,7 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>1.17.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -122,7 +123,7 @@
     <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
-      <version>3.2.6</version>
+      <version>4.2.40</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -12,6 +12,7 @@
   <name>The release archive, and the checks of its jars and installer</name>
 
   <properties>
+    <maven.compiler.release>25</maven.compiler.release>
     <excludedGroups>all-engines</excludedGroups>
   </properties>
 
@@ -47,7 +48,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>3.55.0.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -63,7 +64,7 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>license-maven-plugin</artifactId>
-        <version>2.7.1</version>
+        <version>2.10.0</version>
         <executions>
           <execution>
             <phase>prepare-package</phase>
@@ -116,10 +117,21 @@
                   <artifactId>connector-jdbc</artifactId>
                   <version>2.3.8</version>
                 </artifactItem>
+                <!-- The test of the steps for Java 25 runs offline, and fetches these two. -->
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-api</artifactId>
+                  <version>${hadoop.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-runtime</artifactId>
+                  <version>${hadoop.version}</version>
+                </artifactItem>
                 <artifactItem>
                   <groupId>org.xerial</groupId>
                   <artifactId>sqlite-jdbc</artifactId>
-                  <version>3.54.1.0</version>
+                  <version>3.55.0.0</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

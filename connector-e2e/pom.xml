@@ -12,7 +12,7 @@
   <name>Engines: SeaTunnel homes, the demo and jobs on real engines</name>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
     <engines>${project.build.directory}/engines</engines>
     <excludedGroups>all-engines</excludedGroups>
     <all.engines>false</all.engines>
@@ -122,11 +122,16 @@
             <configuration>
               <artifactItems>
                 <artifactItem>
-                  <groupId>org.apache.seatunnel</groupId>
-                  <artifactId>seatunnel-hadoop3-3.1.4-uber</artifactId>
-                  <version>2.3.8</version>
-                  <classifier>optional</classifier>
-                  <outputDirectory>${engines}/hadoop</outputDirectory>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-api</artifactId>
+                  <version>${hadoop.version}</version>
+                  <outputDirectory>${engines}/hadoop-current</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-client-runtime</artifactId>
+                  <version>${hadoop.version}</version>
+                  <outputDirectory>${engines}/hadoop-current</outputDirectory>
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.seatunnel</groupId>
@@ -165,6 +170,13 @@
               <artifactItems>
                 <artifactItem>
                   <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>seatunnel-hadoop3-3.1.4-uber</artifactId>
+                  <version>2.3.8</version>
+                  <classifier>optional</classifier>
+                  <outputDirectory>${engines}/hadoop-shipped</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
                   <artifactId>seatunnel-starter</artifactId>
                   <version>2.3.4</version>
                   <outputDirectory>${engines}/zeta-2.3.4/starter</outputDirectory>
@@ -190,6 +202,22 @@
                   <destFileName>seatunnel-spark-3-starter.jar</destFileName>
                 </artifactItem>
               </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Lists this machine's JDKs, for the jobs that need an older Java than the build's. -->
+        <artifactId>maven-toolchains-plugin</artifactId>
+        <version>3.3.0</version>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>generate-jdk-toolchains-xml</goal>
+            </goals>
+            <configuration>
+              <file>${project.build.directory}/toolchains.xml</file>
             </configuration>
           </execution>
         </executions>

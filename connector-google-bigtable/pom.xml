@@ -25,6 +25,7 @@
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-bigtable</artifactId>
+      <!-- The newest release whose protobuf modules resolve. -->
       <version>2.83.0</version>
     </dependency>
 

@@ -12,7 +12,8 @@
   <name>Benchmarks: Google Bigtable</name>
 
   <properties>
-    <beam.version>2.73.0</beam.version>
+    <!-- The newest release whose module for Google Cloud resolves. -->
+    <beam.version>2.76.0</beam.version>
   </properties>
 
   <dependencies>
@@ -28,6 +29,7 @@
     <dependency>
       <groupId>com.google.cloud</groupId>
       <artifactId>google-cloud-bigtable</artifactId>
+      <!-- The newest release whose protobuf modules resolve. -->
       <version>2.83.0</version>
     </dependency>
     <dependency>
@@ -44,7 +46,7 @@
       <!-- Beam's classes carry these, and the compiler warns where it cannot find them. -->
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.8</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>

@@ -47,6 +47,7 @@
                 <artifactItem>
                   <groupId>org.apache.seatunnel</groupId>
                   <artifactId>connector-datahub</artifactId>
+                  <!-- The newest release that resolves. -->
                   <version>2.3.4</version>
                 </artifactItem>
               </artifactItems>

@@ -12,16 +12,19 @@
   <name>Benchmarks: Amazon DynamoDB</name>
 
   <properties>
+    <!-- The newest DynamoDB connector that resolves is built for Flink 1.19. -->
     <flink.version>1.19.3</flink.version>
+    <!-- The newest release whose module for AWS resolves. -->
     <beam.version>2.73.0</beam.version>
   </properties>
 
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <!-- The newest release whose dynamodb module resolves. -->
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.59.7</version>
+        <version>2.61.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -71,7 +74,7 @@
       <!-- Beam's classes carry these, and the compiler warns where it cannot find them. -->
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
-      <version>4.9.8</version>
+      <version>4.10.5</version>
       <scope>provided</scope>
     </dependency>
   </dependencies>
@@ -92,6 +95,7 @@
                 <artifactItem>
                   <groupId>org.apache.seatunnel</groupId>
                   <artifactId>connector-amazondynamodb</artifactId>
+                  <!-- The newest release that resolves. -->
                   <version>2.3.4</version>
                 </artifactItem>
               </artifactItems>

@@ -12,6 +12,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- SeaTunnel 2.3.4 does not start on Flink 1.20. -->
     <flink.version>1.18.1</flink.version>
   </properties>
 
@@ -41,6 +42,7 @@
       <artifactId>flink-statebackend-rocksdb</artifactId>
       <version>${flink.version}</version>
     </dependency>
+    <!-- What this Flink ships. -->
     <dependency>
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-core</artifactId>
@@ -59,7 +61,7 @@
         <!-- So that "mvn spotless:apply" knows its prefix in every module. -->
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -12,6 +12,7 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- SeaTunnel 2.3.4 does not start on Spark 3.5. -->
     <spark.version>3.4.4</spark.version>
   </properties>
 
@@ -34,7 +35,7 @@
         <!-- So that "mvn spotless:apply" knows its prefix in every module. -->
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

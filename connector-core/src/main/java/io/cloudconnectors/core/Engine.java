@@ -48,9 +48,8 @@ public enum Engine {
 
   private static boolean calls(StackTraceElement[] stack, String type, String method) {
     return Arrays.stream(stack)
-        .anyMatch(
-            frame ->
-                frame.getMethodName().equals(method) && frame.getClassName().endsWith("." + type));
+        .anyMatch(frame ->
+            frame.getMethodName().equals(method) && frame.getClassName().endsWith("." + type));
   }
 
   /** The method's return type changed after 2.3.4, so no compiled call links on all versions. */

@@ -3,7 +3,9 @@ package io.cloudconnectors.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cloudconnectors.e2e.Jdk;
 import io.cloudconnectors.e2e.Project;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +30,17 @@ record Archive(Path root) {
             .toArray(String[]::new));
   }
 
-  private static Result run(Path folder, String... command)
-      throws IOException, InterruptedException {
-    Process process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+  /** Runs a command with this JVM's Java first on the path, and with Maven offline. */
+  static Result run(Path folder, String... command) throws IOException, InterruptedException {
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder
+        .environment()
+        .put(
+            "PATH", Jdk.CURRENT.home().resolve("bin") + File.pathSeparator + System.getenv("PATH"));
+    builder
+        .environment()
+        .put("MAVEN_ARGS", "--offline -Dmaven.repo.local=" + System.getProperty("localRepository"));
+    Process process = builder.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     return new Result(process.waitFor(), output);
   }

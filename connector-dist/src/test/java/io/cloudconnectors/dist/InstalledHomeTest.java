@@ -4,15 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.cloudconnectors.core.contract.Prerequisite;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.e2e.Engine;
 import io.cloudconnectors.e2e.Home;
+import io.cloudconnectors.e2e.Jdk;
 import io.cloudconnectors.e2e.Job;
 import io.cloudconnectors.e2e.Job.Block;
-import io.cloudconnectors.e2e.Jvm;
 import io.cloudconnectors.e2e.LocalServices;
+import io.cloudconnectors.e2e.Outcome;
 import io.cloudconnectors.e2e.Plugin;
 import io.cloudconnectors.e2e.Project;
 import io.cloudconnectors.e2e.Service;
@@ -28,14 +30,14 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs in a home that the installer set up, beside SeaTunnel's own connectors. */
@@ -46,35 +48,65 @@ class InstalledHomeTest {
       Tables.hocon("fields { id = string, version = bigint, payload = string }");
 
   private LocalServices services;
+  private Archive archive;
   private Home home;
+  private String advice;
   private Path folder;
 
   @BeforeAll
-  void install(@TempDir Path outside) throws Exception {
+  void prepare(@TempDir Path outside) throws Exception {
     folder = outside;
     services = new LocalServices();
+    archive = Archive.unpack(outside);
+    home = shippedHome("apache seatunnel", Jdk.CURRENT);
+    advice = install(home);
+    Archive.Result steps = Archive.run(home.path(), "bash", "-ec", stepsForJava25());
+    assertThat(steps.exitCode()).as(steps.output()).isZero();
+  }
+
+  /** The commands that the manual gives under that heading. */
+  private static String stepsForJava25() throws IOException {
+    Matcher block =
+        Pattern.compile("(?s)## SeaTunnel on Java 25\n.*?```sh\n(.*?)```")
+            .matcher(Files.readString(Project.ROOT.resolve("docs/installing.md")));
+    assertThat(block.find()).isTrue();
+    return block.group(1);
+  }
+
+  /** A home outside the checkout, with SeaTunnel's own jars and none of ours. */
+  private Home shippedHome(String name, Jdk jdk) throws IOException {
     Path neighbours = Project.ROOT.resolve("connector-dist/target/neighbours");
     Path stock =
         Files.writeString(
-            outside.resolve("connector-amazondynamodb-2.3.8.jar"),
+            folder.resolve("connector-amazondynamodb-2.3.8.jar"),
             "would be picked, and would fail");
     Home assembled =
-        Home.assemble(
+        Home.asShipped(
             Engine.ZETA_2_3_8,
             List.of(
                 new Plugin(stock, List.of("AmazonDynamodb")),
                 new Plugin(
-                    Project.list(neighbours, "connector-file-local*").get(0), List.of("LocalFile")),
-                new Plugin(Project.list(neighbours, "connector-jdbc*").get(0), List.of("Jdbc"))));
+                    Project.list(neighbours, "connector-file-local*").getFirst(),
+                    List.of("LocalFile")),
+                new Plugin(
+                    Project.list(neighbours, "connector-jdbc*").getFirst(), List.of("Jdbc"))),
+            jdk);
     Files.copy(
-        Project.list(neighbours, "sqlite*").get(0), assembled.path().resolve("lib/sqlite.jar"));
-    home = new Home(assembled.engine(), outside.resolve("apache seatunnel"));
+        Project.list(neighbours, "sqlite*").getFirst(), assembled.path().resolve("lib/sqlite.jar"));
+    Home copy = new Home(assembled.engine(), folder.resolve(name), jdk);
     try (Stream<Path> paths = Files.walk(assembled.path())) {
       for (Path path : paths.toList()) {
-        Files.copy(path, home.path().resolve(assembled.path().relativize(path)));
+        Files.copy(path, copy.path().resolve(assembled.path().relativize(path)));
       }
     }
-    assertThat(Archive.unpack(outside).install(home.path().toString()).exitCode()).isZero();
+    return copy;
+  }
+
+  /** Returns what the installer printed. */
+  private String install(Home target) throws Exception {
+    Archive.Result result = archive.install(target.path().toString());
+    assertThat(result.exitCode()).as(result.output()).isZero();
+    return result.output();
   }
 
   @AfterAll
@@ -94,31 +126,37 @@ class InstalledHomeTest {
     return new Block(service.plugin(), services.get(service).sinkOptions(table));
   }
 
-  private void copyWithEveryConnector(String table, UnaryOperator<Jvm> setUp) throws Exception {
+  private Outcome copyWithEveryConnector(Home installed, String table) throws Exception {
     Job job = new Job();
     for (Service service : Service.values()) {
       job.flow(source(Service.DYNAMODB, table + "_for_" + service.ordinal()), sink(service, table));
       job.flow(source(service, table + "_in"), json(folder.resolve(table + service)));
     }
-    setUp.apply(home.jvm(job).flags(Jvm.QUICK_START)).run().orThrow();
+    Outcome outcome = installed.run(job).orThrow();
     for (Service service : Service.values()) {
       assertThat(services.get(service).ledger(table)).containsExactlyInAnyOrderElementsOf(ROWS);
       assertThat(rowsIn(folder.resolve(table + service))).containsExactlyInAnyOrderElementsOf(ROWS);
     }
+    return outcome;
   }
 
   @Test
-  void everyConnectorRunsAfterTheInstall() throws Exception {
-    copyWithEveryConnector("installed", jvm -> jvm);
+  void everyConnectorRunsOnJava25WithNoWarningAfterTheManualsSteps() throws Exception {
+    assertThat(copyWithEveryConnector(home, "installed").log().lines())
+        .noneMatch(line -> line.startsWith("WARNING: "));
   }
 
   @Test
-  @Tag("all-engines")
-  @EnabledIfEnvironmentVariable(named = "JAVA8_HOME", matches = ".+")
+  void theInstallerPrintsThoseStepsUntilTheyAreTaken() throws Exception {
+    assertThat(advice).contains(stepsForJava25());
+    assertThat(install(home)).isEqualTo("Nothing to change.\n");
+  }
+
+  @Test
   void everyConnectorRunsOnJava8() throws Exception {
-    copyWithEveryConnector(
-        "java8",
-        jvm -> jvm.java(List.of(Path.of(System.getenv("JAVA8_HOME"), "bin", "java").toString())));
+    Home old = shippedHome("on java 8", Prerequisite.require(Jdk.find(8), Jdk.howToInstall(8)));
+    install(old);
+    copyWithEveryConnector(old, "java8");
   }
 
   @Test
@@ -152,13 +190,12 @@ class InstalledHomeTest {
 
     List<Map<String, String>> queries =
         Stream.of("even", "odd")
-            .map(
-                half ->
-                    Map.of(
-                        "table_path",
-                        half,
-                        "query",
-                        "select * from copied where version % 2 = " + (half.equals("odd") ? 1 : 0)))
+            .map(half ->
+                Map.of(
+                    "table_path",
+                    half,
+                    "query",
+                    "select * from copied where version % 2 = " + (half.equals("odd") ? 1 : 0)))
             .toList();
     List.of("even", "odd").forEach(services.get(Service.BIGTABLE)::createLedger);
     String job =

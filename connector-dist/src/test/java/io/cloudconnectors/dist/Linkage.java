@@ -46,15 +46,14 @@ final class Linkage {
             return note(owner, name, descriptor).name();
           }
         };
-    files.forEach(
-        (name, bytes) -> {
-          if (name.endsWith(".class")
-              && new String(bytes, StandardCharsets.ISO_8859_1).contains(SEATUNNEL)) {
-            ClassReader reader = new ClassReader(bytes);
-            reader.accept(new ClassRemapper(new ClassWriter(0), recorder), ClassReader.SKIP_DEBUG);
-            heirs.add(reader.getClassName());
-          }
-        });
+    files.forEach((name, bytes) -> {
+      if (name.endsWith(".class")
+          && new String(bytes, StandardCharsets.ISO_8859_1).contains(SEATUNNEL)) {
+        ClassReader reader = new ClassReader(bytes);
+        reader.accept(new ClassRemapper(new ClassWriter(0), recorder), ClassReader.SKIP_DEBUG);
+        heirs.add(reader.getClassName());
+      }
+    });
   }
 
   private Use note(String owner, String name, String descriptor) {
@@ -100,9 +99,8 @@ final class Linkage {
             Stream.of(type.getFields())
                 .map(field -> field.getName() + Type.getDescriptor(field.getType())),
             Stream.of(type.getDeclaredConstructors())
-                .filter(
-                    constructor ->
-                        (constructor.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
+                .filter(constructor ->
+                    (constructor.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
                 .map(constructor -> "<init>" + Type.getConstructorDescriptor(constructor)))
         .flatMap(names -> names);
   }

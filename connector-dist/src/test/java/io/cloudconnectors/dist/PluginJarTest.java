@@ -54,13 +54,12 @@ class PluginJarTest {
     assertThat(files.keySet())
         .filteredOn(name -> name.endsWith(".class"))
         .hasSizeGreaterThan(100)
-        .allSatisfy(
-            name -> {
-              assertThat(name.replace('/', '.')).startsWith(prefix(service));
-              assertThat((int) ByteBuffer.wrap(files.get(name)).getShort(6))
-                  .as(name)
-                  .isLessThanOrEqualTo(Opcodes.V1_8);
-            });
+        .allSatisfy(name -> {
+          assertThat(name.replace('/', '.')).startsWith(prefix(service));
+          assertThat((int) ByteBuffer.wrap(files.get(name)).getShort(6))
+              .as(name)
+              .isLessThanOrEqualTo(Opcodes.V1_8);
+        });
   }
 
   @ParameterizedTest
@@ -70,19 +69,18 @@ class PluginJarTest {
     assertThat(files).containsKey(FACTORIES);
     files.keySet().stream()
         .filter(name -> name.startsWith(SERVICES))
-        .forEach(
-            name -> {
-              if (!name.equals(FACTORIES)) {
-                assertThat(name).startsWith(SERVICES + prefix(service));
-              }
-              assertThat(
-                      new String(files.get(name), UTF_8)
-                          .lines()
-                          .map(line -> line.replaceFirst("#.*", "").strip())
-                          .filter(line -> !line.isEmpty()))
-                  .as(name)
-                  .allMatch(provider -> files.containsKey(provider.replace('.', '/') + ".class"));
-            });
+        .forEach(name -> {
+          if (!name.equals(FACTORIES)) {
+            assertThat(name).startsWith(SERVICES + prefix(service));
+          }
+          assertThat(
+                  new String(files.get(name), UTF_8)
+                      .lines()
+                      .map(line -> line.replaceFirst("#.*", "").strip())
+                      .filter(line -> !line.isEmpty()))
+              .as(name)
+              .allMatch(provider -> files.containsKey(provider.replace('.', '/') + ".class"));
+        });
   }
 
   @Test

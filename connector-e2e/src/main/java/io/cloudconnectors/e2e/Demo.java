@@ -91,7 +91,6 @@ public final class Demo {
     return line.length() <= VALUE_WIDTH ? line : line.substring(0, VALUE_WIDTH) + "...";
   }
 
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
   private static void say(String format, Object... values) {
     System.out.println(String.format(Locale.ROOT, format, values));
   }

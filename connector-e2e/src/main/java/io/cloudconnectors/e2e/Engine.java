@@ -32,4 +32,9 @@ public enum Engine {
   public boolean isZeta() {
     return folder.startsWith("zeta");
   }
+
+  /** The version of Java that the engine is run on. No flag lets Spark 3.4 run on a later one. */
+  public int javaVersion() {
+    return this == SPARK_3_4 ? 17 : Jdk.CURRENT.version();
+  }
 }

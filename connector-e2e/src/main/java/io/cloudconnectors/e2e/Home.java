@@ -8,21 +8,44 @@ import java.util.List;
 import java.util.Map;
 
 /** A SeaTunnel home made of links to Maven artifacts. Any number of jobs can run in it at once. */
-public record Home(Engine engine, Path path) {
+public record Home(Engine engine, Path path, Jdk jdk) {
   /** SeaTunnel's own connectors that the build copies, for the engines on which they load. */
   private static final Map<String, String> STOCK =
       Map.of("connector-fake", "FakeSource", "connector-console", "Console");
 
+  private static final List<String> OPTION_FILES =
+      List.of("jvm_client_options", "jvm_master_options", "jvm_worker_options");
+
+  /** Keeps Java 25 from warning of the native code and sun.misc.Unsafe that libraries use. */
+  private static final String JAVA_25_OPTIONS =
+      "--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow";
+
+  /** A home for this JVM's Java, set up as docs/installing.md says. */
   public static Home assemble(Engine engine, List<Plugin> plugins) throws IOException {
+    return assemble(engine, plugins, Jdk.CURRENT, "hadoop-current", JAVA_25_OPTIONS);
+  }
+
+  /** A home with the Hadoop jar that SeaTunnel ships, and no JVM options. */
+  public static Home asShipped(Engine engine, List<Plugin> plugins, Jdk jdk) throws IOException {
+    return assemble(engine, plugins, jdk, "hadoop-shipped", "");
+  }
+
+  private static Home assemble(
+      Engine engine, List<Plugin> plugins, Jdk jdk, String hadoop, String options)
+      throws IOException {
     Path artifacts = Engine.ARTIFACTS.resolve(engine.folder);
     if (!Files.isDirectory(artifacts)) {
       throw new IOException(artifacts + " is missing: run mvn verify -DskipTests");
     }
-    Home home = new Home(engine, Project.scratch(engine.folder));
+    Home home = new Home(engine, Project.scratch(engine.folder), jdk);
     home.link("starter", Project.list(artifacts.resolve("starter"), "*.jar"));
     home.link("lib", Project.list(artifacts.resolve("lib"), "*.jar"));
     if (engine.isZeta()) {
-      home.link("lib", Project.list(Engine.ARTIFACTS.resolve("hadoop"), "*.jar"));
+      home.link("lib", Project.list(Engine.ARTIFACTS.resolve(hadoop), "*.jar"));
+      Path config = Files.createDirectories(home.path.resolve("config"));
+      for (String file : OPTION_FILES) {
+        Files.writeString(config.resolve(file), options);
+      }
     }
     home.link("plugins", List.of());
 
@@ -55,6 +78,7 @@ public record Home(Engine engine, Path path) {
   /** One of the engine's processes. Flink finds its settings in the folder. */
   Jvm jvm(Path folder, List<String> arguments) {
     return new Jvm(folder, arguments)
+        .java(List.of(jdk.tool("java")))
         .environment(
             Map.of(
                 "SEATUNNEL_HOME",
@@ -93,11 +117,9 @@ public record Home(Engine engine, Path path) {
     return jvm(job).flags(Jvm.QUICK_START).environment(environment).run();
   }
 
-
   /** Runs the rest of a job on Zeta, from a savepoint that a cluster has exported. */
   public Outcome resume(Job job, Path savepoint) throws IOException, InterruptedException {
     Path run = newFolder("run");
     return jvm(run, Zeta.resumed(path, save(job), run, savepoint)).flags(Jvm.QUICK_START).run();
   }
-
 }

@@ -29,8 +29,7 @@ public final class Jvm {
 
   private final Path folder;
   private final List<String> arguments;
-  private List<String> java =
-      List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+  private List<String> java = List.of(Jdk.CURRENT.tool("java"));
   private final List<String> flags = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 

@@ -34,10 +34,9 @@ public final class LocalServices implements AutoCloseable {
       Map<String, Object> connection = get(service).connection();
       service
           .variables()
-          .forEach(
-              (variable, option) ->
-                  environment.put(
-                      variable, Objects.requireNonNull(connection.get(option), option).toString()));
+          .forEach((variable, option) ->
+              environment.put(
+                  variable, Objects.requireNonNull(connection.get(option), option).toString()));
     }
     return environment;
   }

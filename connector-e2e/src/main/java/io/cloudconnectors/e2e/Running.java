@@ -46,7 +46,7 @@ public final class Running implements AutoCloseable {
 
   /** What the JDK's {@code jcmd} says about this JVM. */
   public String diagnose(String command) throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+    String jcmd = Jdk.CURRENT.tool("jcmd");
     Process call = new ProcessBuilder(List.of(jcmd, "" + process.pid(), command)).start();
     return new String(call.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
   }

@@ -28,11 +28,10 @@ final class StandInHost {
     replies.flush();
     System.setOut(System.err);
     Thread.currentThread()
-        .setUncaughtExceptionHandler(
-            (thread, e) -> {
-              System.err.println(trace(e));
-              System.exit(1);
-            });
+        .setUncaughtExceptionHandler((thread, e) -> {
+          System.err.println(trace(e));
+          System.exit(1);
+        });
     Class<? extends StandIn> type = Class.forName(args[0]).asSubclass(StandIn.class);
     try (StandIn standIn = type.getConstructor().newInstance()) {
       ObjectInputStream calls = new ObjectInputStream(System.in);

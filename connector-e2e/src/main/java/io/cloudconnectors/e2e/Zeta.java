@@ -1,12 +1,12 @@
 package io.cloudconnectors.e2e;
 
-import java.nio.file.Files;
-
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Scanner;
 
 /**
  * Starts SeaTunnel's own engine as {@code seatunnel.sh} and {@code seatunnel-cluster.sh} do.
@@ -39,28 +39,30 @@ record Zeta(Path home, int master, Path checkpoints) {
     }
   }
 
-  List<String> client(String... arguments) {
-    return jvm(master, "SeaTunnelClient", arguments);
+  List<String> client(String... arguments) throws IOException {
+    return jvm("client", master, "SeaTunnelClient", arguments);
   }
 
-  List<String> server(String role, int port) {
-    return jvm(port, "SeaTunnelServer", "--role", role);
+  List<String> server(String role, int port) throws IOException {
+    return jvm(role, port, "SeaTunnelServer", "--role", role);
   }
 
-  private List<String> jvm(int port, String main, String... arguments) {
-    List<String> all =
-        new ArrayList<>(
-            List.of(
-                "-Dzeta.port=" + port,
-                "-Dzeta.master=" + master,
-                "-Dzeta.checkpoints=" + checkpoints,
-                "-Dhazelcast.config=" + CONFIG.resolve("hazelcast.yaml"),
-                "-Dhazelcast.client.config=" + CONFIG.resolve("hazelcast-client.yaml"),
-                "-Dseatunnel.config=" + CONFIG.resolve("seatunnel.yaml"),
-                Project.LOGGING,
-                "-cp",
-                home.resolve("lib/*") + File.pathSeparator + home.resolve("starter/*"),
-                "org.apache.seatunnel.core.starter.seatunnel." + main));
+  private List<String> jvm(String role, int port, String main, String... arguments)
+      throws IOException {
+    String options = Files.readString(home.resolve("config/jvm_" + role + "_options"));
+    List<String> all = new ArrayList<>(new Scanner(options).tokens().toList());
+    all.addAll(
+        List.of(
+            "-Dzeta.port=" + port,
+            "-Dzeta.master=" + master,
+            "-Dzeta.checkpoints=" + checkpoints,
+            "-Dhazelcast.config=" + CONFIG.resolve("hazelcast.yaml"),
+            "-Dhazelcast.client.config=" + CONFIG.resolve("hazelcast-client.yaml"),
+            "-Dseatunnel.config=" + CONFIG.resolve("seatunnel.yaml"),
+            Project.LOGGING,
+            "-cp",
+            home.resolve("lib/*") + File.pathSeparator + home.resolve("starter/*"),
+            "org.apache.seatunnel.core.starter.seatunnel." + main));
     all.addAll(List.of(arguments));
     return all;
   }

@@ -163,13 +163,12 @@ class BigtableJobsTest {
     Lab.home(Engine.ZETA_2_3_8)
         .jvm(streaming(600_000).flow(fake, example("write_stream", table)))
         .flags(Jvm.QUICK_START)
-        .run(
-            process -> {
-              if (Instant.now().isAfter(deadline)
-                  || (BIGTABLE.tables().contains(table) && BIGTABLE.dump(table).size() == 2000)) {
-                Jvm.kill(process);
-              }
-            });
+        .run(process -> {
+          if (Instant.now().isAfter(deadline)
+              || (BIGTABLE.tables().contains(table) && BIGTABLE.dump(table).size() == 2000)) {
+            Jvm.kill(process);
+          }
+        });
     assertThat(BIGTABLE.dump(table))
         .hasSize(2000)
         .allSatisfy(

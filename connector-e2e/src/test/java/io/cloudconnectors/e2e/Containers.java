@@ -53,7 +53,7 @@ final class Containers {
   /** The mock is the stand-in itself, so all of it runs in the container, on the host's network. */
   private static void inside(Jvm standIn) {
     GenericContainer<?> container =
-        new GenericContainer<>("eclipse-temurin:17-jre")
+        new GenericContainer<>("eclipse-temurin:25-jre")
             .withCommand("sleep infinity")
             .withNetworkMode("host");
     for (String folder : List.of(Project.ROOT.toString(), System.getProperty("localRepository"))) {

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,7 +18,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs in which an engine, left to itself, would lose data and report success. */
-@Tag("all-engines")
 @ExtendWith(Lab.class)
 class EngineTrapsTest {
   private static final Rows ROWS = new Rows(Shape.LEDGER, 1000);
@@ -40,6 +38,19 @@ class EngineTrapsTest {
     assertFails(engine, new Job().flow(Block.generator(ROWS), Lab.sink(service, table)), table);
 
     assertThat(Lab.SERVICES.get(service).traffic().calls()).isPositive();
+  }
+
+  /** Each version calls the writer with an event of another class, and by default ignores it. */
+  @ParameterizedTest
+  @CsvSource({"ZETA_2_3_4, DATAHUB", "ZETA_2_3_8, DYNAMODB", "ZETA_2_3_13, BIGTABLE"})
+  void anUpstreamSchemaChangeFailsTheJob(Engine engine, Service service) throws Exception {
+    Block source = Block.generator(new Rows(Shape.LEDGER, 10)).with("drop_column", "payload");
+    Block sink = Lab.sink(service, Lab.newLedger(service, "altered", List.of()));
+
+    assertFails(
+        engine,
+        new Job().flow(source, sink),
+        "the schema of the upstream table generated has changed");
   }
 
   /** The last {@code write} is still waiting for room when Zeta last looks for its failure. */

@@ -50,11 +50,10 @@ class EveryConnectorTest {
     String changed = Lab.newTable("changed");
     Job job = new Job().env("parallelism", 3);
     for (Service service : Service.values()) {
-      stored.forEach(
-          (table, rows) -> {
-            Lab.SERVICES.get(service).createLedger(table);
-            Lab.SERVICES.get(service).load(table, rows);
-          });
+      stored.forEach((table, rows) -> {
+        Lab.SERVICES.get(service).createLedger(table);
+        Lab.SERVICES.get(service).load(table, rows);
+      });
       Block sink = Lab.sink(service, "${table}_out").with("multi_table_sink_replica", 3);
       job.flow(Lab.sources(service, List.copyOf(stored.keySet())), sink);
       job.flow(Block.generator(changes).with("tables", List.of(changed)), sink);

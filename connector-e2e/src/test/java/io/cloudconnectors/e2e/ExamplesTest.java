@@ -40,10 +40,9 @@ class ExamplesTest {
     assertThat(dynamoDb.dump("profiles_extract")).hasSize(ROWS);
     assertThat(dynamoDb.dump("from_datahub"))
         .hasSize(ROWS)
-        .anySatisfy(
-            item ->
-                assertThat(item.get("cf"))
-                    .contains("1234567890123456789012345678.0123456789", "03:04:05.123456"));
+        .anySatisfy(item ->
+            assertThat(item.get("cf"))
+                .contains("1234567890123456789012345678.0123456789", "03:04:05.123456"));
     assertThat(dynamoDb.dump("every_type_queried")).hasSize(1);
     assertThat(dynamoDb.dump("every_type_filtered")).hasSize(5);
     assertThat(dynamoDb.dump("profiles_exact"))
@@ -65,13 +64,12 @@ class ExamplesTest {
         .allSatisfy(row -> assertThat(row).containsKey("original:version"));
     assertThat(bigtable.dump("every_type_range"))
         .hasSize(10)
-        .allSatisfy(
-            row ->
-                assertThat(row)
-                    .containsAnyOf(
-                        Map.entry("cf:c_array", "[1,-2]"),
-                        Map.entry("cf:c_array", "[]"),
-                        Map.entry("cf:", "")));
+        .allSatisfy(row ->
+            assertThat(row)
+                .containsAnyOf(
+                    Map.entry("cf:c_array", "[1,-2]"),
+                    Map.entry("cf:c_array", "[]"),
+                    Map.entry("cf:", "")));
   }
 
   @Test

@@ -3,6 +3,7 @@ package io.cloudconnectors.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.cloudconnectors.core.contract.Prerequisite;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.e2e.Job.Block;
@@ -47,7 +48,14 @@ final class Lab implements AfterEachCallback {
   /** A home with every connector's jar in it. */
   static Home home(Engine engine) throws IOException {
     if (!HOMES.containsKey(engine)) {
-      HOMES.put(engine, Home.assemble(engine, Plugin.all()));
+      int java = engine.javaVersion();
+      Jdk jdk =
+          Prerequisite.require(Jdk.find(java), "for " + engine + ", " + Jdk.howToInstall(java));
+      HOMES.put(
+          engine,
+          jdk.equals(Jdk.CURRENT)
+              ? Home.assemble(engine, Plugin.all())
+              : Home.asShipped(engine, Plugin.all(), jdk));
     }
     return HOMES.get(engine);
   }

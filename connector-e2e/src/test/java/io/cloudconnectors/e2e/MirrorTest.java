@@ -20,7 +20,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A live DynamoDB table is mirrored while its shards split and workers are killed. */
-@Tag("all-engines")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 @ExtendWith(Lab.class)
 class MirrorTest {
@@ -64,6 +63,7 @@ class MirrorTest {
   }
 
   @Test
+  @Tag("all-engines")
   void aTableAndItsBigtableMirrorEndEqualOnFlink() throws Exception {
     try (LocalServices services = new LocalServices();
         Cluster cluster = Cluster.start(Lab.home(Engine.FLINK_1_18), services.environment(), 2);

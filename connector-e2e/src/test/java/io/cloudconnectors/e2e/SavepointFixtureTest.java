@@ -1,16 +1,17 @@
 package io.cloudconnectors.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cloudconnectors.core.standin.LedgerRow;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
 import java.util.BitSet;
-import org.junit.jupiter.api.extension.ExtendWith;
-import java.nio.file.Files;
-import java.util.stream.IntStream;
-import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * A whole Zeta savepoint, which the jars of format version 1 took of a job with every source and
@@ -18,7 +19,8 @@ import static org.assertj.core.api.Assertions.assertThat;
  */
 @ExtendWith(Lab.class)
 class SavepointFixtureTest {
-  private static final Path FIXTURE = Path.of("src/test/resources/savepoints/format-1").toAbsolutePath();
+  private static final Path FIXTURE =
+      Path.of("src/test/resources/savepoints/format-1").toAbsolutePath();
   private static final List<LedgerRow> ROWS = Ledgers.of(4000);
   private static final String ORIGIN = "saved_origin";
   private static final String TARGET = "saved_target";
@@ -26,7 +28,8 @@ class SavepointFixtureTest {
   @Test
   void aFormat1SavepointYieldsExactlyTheRowsThatWereNotYetStored() throws Exception {
     Home home = Lab.home(Engine.ZETA_2_3_8);
-    Job job = new Job().env("parallelism", 2).env("checkpoint.interval", 1000).env("job.retry.times", 0);
+    Job job =
+        new Job().env("parallelism", 2).env("checkpoint.interval", 1000).env("job.retry.times", 0);
     Service[] services = Service.values();
     for (Service service : services) {
       Lab.SERVICES.get(service).createLedger(ORIGIN);
@@ -42,12 +45,18 @@ class SavepointFixtureTest {
     home.resume(job, Project.list(FIXTURE, "[0-9]*").get(0)).orThrow();
 
     for (Service service : services) {
-      BitSet stored = BitSet.valueOf(Base64.getDecoder().decode(Files.readString(storedRows(service))));
+      BitSet stored =
+          BitSet.valueOf(Base64.getDecoder().decode(Files.readString(storedRows(service))));
       assertThat(stored.cardinality()).isBetween(1, ROWS.size() - 1);
       List<LedgerRow> rest =
-          IntStream.range(0, ROWS.size()).filter(row -> !stored.get(row)).mapToObj(ROWS::get).toList();
+          IntStream.range(0, ROWS.size())
+              .filter(row -> !stored.get(row))
+              .mapToObj(ROWS::get)
+              .toList();
       Ledgers.assertEqual(
-          service.name(), Ledgers.byKey(Lab.SERVICES.get(service).ledger(TARGET)), Ledgers.byKey(rest));
+          service.name(),
+          Ledgers.byKey(Lab.SERVICES.get(service).ledger(TARGET)),
+          Ledgers.byKey(rest));
     }
   }
 
@@ -60,14 +69,17 @@ class SavepointFixtureTest {
     try (ZetaCluster cluster = (ZetaCluster) Cluster.start(home, Map.of(), 1)) {
       Cluster.Submitted running = cluster.submit(home.save(job));
       for (Service service : Service.values()) {
-        Lab.eventually(running.client(), () -> assertThat(Lab.SERVICES.get(service).ledger(TARGET)).isNotEmpty());
+        Lab.eventually(
+            running.client(),
+            () -> assertThat(Lab.SERVICES.get(service).ledger(TARGET)).isNotEmpty());
       }
       cluster.export(cluster.stop(running), FIXTURE);
     }
     for (Service service : Service.values()) {
       BitSet stored = new BitSet();
       Lab.SERVICES.get(service).ledger(TARGET).forEach(row -> stored.set(ROWS.indexOf(row)));
-      Files.writeString(storedRows(service), Base64.getEncoder().encodeToString(stored.toByteArray()));
+      Files.writeString(
+          storedRows(service), Base64.getEncoder().encodeToString(stored.toByteArray()));
     }
   }
 }

@@ -90,11 +90,10 @@ class ZetaOperationsTest {
     await()
         .atMost(Duration.ofSeconds(90))
         .pollInterval(Duration.ofSeconds(2))
-        .untilAsserted(
-            () -> {
-              assertThat(ourThreads()).isEmpty();
-              assertThat(connections()).isZero();
-            });
+        .untilAsserted(() -> {
+          assertThat(ourThreads()).isEmpty();
+          assertThat(connections()).isZero();
+        });
   }
 
   @Test

@@ -44,11 +44,9 @@ public abstract class BigtableTest extends ServiceTest<BigtableStandIn> {
   protected static String columns(String... fields) {
     return Arrays.stream(fields)
         .map(field -> field.split(" ", 2))
-        .map(
-            field ->
-                "{ name = \"%s\", type = %s }"
-                    .formatted(
-                        field[0], field[1].startsWith("{") ? field[1] : '"' + field[1] + '"'))
+        .map(field ->
+            "{ name = \"%s\", type = %s }"
+                .formatted(field[0], field[1].startsWith("{") ? field[1] : '"' + field[1] + '"'))
         .collect(Collectors.joining(", ", "columns = [", "]"));
   }
 
@@ -95,18 +93,16 @@ public abstract class BigtableTest extends ServiceTest<BigtableStandIn> {
   /** Every version of every cell, as "key family:qualifier@micros=text". */
   protected List<String> versions() {
     return service.rows(table).stream()
-        .flatMap(
-            row ->
-                row.getCells().stream()
-                    .map(
-                        cell ->
-                            "%s %s:%s@%s=%s"
-                                .formatted(
-                                    row.getKey().toStringUtf8(),
-                                    cell.getFamily(),
-                                    cell.getQualifier().toStringUtf8(),
-                                    cell.getTimestamp(),
-                                    cell.getValue().toStringUtf8())))
+        .flatMap(row ->
+            row.getCells().stream()
+                .map(cell ->
+                    "%s %s:%s@%s=%s"
+                        .formatted(
+                            row.getKey().toStringUtf8(),
+                            cell.getFamily(),
+                            cell.getQualifier().toStringUtf8(),
+                            cell.getTimestamp(),
+                            cell.getValue().toStringUtf8())))
         .toList();
   }
 

@@ -122,6 +122,7 @@ class MapsAndTextTest extends BigtableTest {
             """
             {"rowkey":"YmFk","cells":[\
             {"family":"cf","qualifier":"YQ==","timestamp":1000,"value":"eA=="},\
-            {"family":"cf","qualifier":"Yg==","timestamp":2000,"value":"eQ=="}]}""");
+            {"family":"cf","qualifier":"Yg==","timestamp":2000,"value":"eQ=="}]}\
+            """);
   }
 }

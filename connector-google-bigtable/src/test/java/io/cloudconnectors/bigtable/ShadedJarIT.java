@@ -73,10 +73,9 @@ class ShadedJarIT extends BigtableTest {
   private String failureOf(String credentials, Map<String, String> environment) throws Exception {
     Stream<String> engine =
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(
-                entry ->
-                    entry.matches(
-                        ".*(org.apache.(seatunnel|commons)|slf4j|bigtable.target.test-classes).*"));
+            .filter(entry ->
+                entry.matches(
+                    ".*(org.apache.(seatunnel|commons)|slf4j|bigtable.target.test-classes).*"));
     List<String> command =
         new ArrayList<>(
             List.of(

@@ -29,10 +29,9 @@ final class ShadedWrite {
         (TableSinkFactory<SeaTunnelRow, Void, Void, Void>)
             ServiceLoader.load(Factory.class).stream()
                 .map(ServiceLoader.Provider::get)
-                .filter(
-                    found ->
-                        found instanceof TableSinkFactory
-                            && found.factoryIdentifier().equals("GoogleBigtable"))
+                .filter(found ->
+                    found instanceof TableSinkFactory
+                        && found.factoryIdentifier().equals("GoogleBigtable"))
                 .findAny()
                 .orElseThrow();
     CatalogTable upstream =

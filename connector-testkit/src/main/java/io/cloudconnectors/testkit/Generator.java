@@ -15,6 +15,7 @@ import org.apache.seatunnel.api.table.catalog.CatalogTableUtil;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
 
 /** A source of {@link Rows}, whose tables have the primary key {@code id}. */
 public final class Generator
@@ -26,6 +27,7 @@ public final class Generator
   private final long keys;
   private final boolean changelog;
   private final boolean endless;
+  private final @Nullable String droppedColumn;
   private final ArrayList<CatalogTable> tables = new ArrayList<>();
 
   Generator(ReadonlyConfig options) {
@@ -34,6 +36,7 @@ public final class Generator
     keys = options.get(GeneratorFactory.KEYS);
     changelog = options.get(GeneratorFactory.CHANGELOG);
     endless = options.get(GeneratorFactory.ENDLESS);
+    droppedColumn = options.get(GeneratorFactory.DROP_COLUMN);
     options.get(GeneratorFactory.TABLES).forEach(name -> tables.add(table(name)));
   }
 
@@ -67,7 +70,14 @@ public final class Generator
   public SourceReader<SeaTunnelRow, Lane> createReader(SourceReader.Context context) {
     String[] tableIds =
         tables.stream().map(t -> t.getTableId().toTablePath().toString()).toArray(String[]::new);
-    return new LaneReader(context, new Rows(shape, count, keys), changelog, tableIds);
+    return new LaneReader(
+        context,
+        new Rows(shape, count, keys),
+        changelog,
+        tableIds,
+        droppedColumn == null
+            ? null
+            : new DroppedColumn(tables.get(0).getTableId(), droppedColumn));
   }
 
   @Override

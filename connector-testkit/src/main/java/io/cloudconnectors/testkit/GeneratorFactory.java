@@ -28,6 +28,10 @@ public final class GeneratorFactory implements TableSourceFactory {
   /** Whether the source stays open after its last row, as a quiet stream does. */
   static final Option<Boolean> ENDLESS = Options.key("endless").booleanType().defaultValue(false);
 
+  /** A column whose removal the source announces after its last row, as a CDC source would. */
+  static final Option<String> DROP_COLUMN =
+      Options.key("drop_column").stringType().noDefaultValue();
+
   /** Every table gets all the rows. */
   static final Option<List<String>> TABLES =
       Options.key("tables").listType().defaultValue(Collections.singletonList("generated"));
@@ -41,7 +45,7 @@ public final class GeneratorFactory implements TableSourceFactory {
   public OptionRule optionRule() {
     return OptionRule.builder()
         .required(ROWS)
-        .optional(SHAPE, KEYS, CHANGELOG, ENDLESS, TABLES)
+        .optional(SHAPE, KEYS, CHANGELOG, ENDLESS, DROP_COLUMN, TABLES)
         .build();
   }
 

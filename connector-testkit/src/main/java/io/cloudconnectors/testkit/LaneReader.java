@@ -11,6 +11,7 @@ import org.apache.seatunnel.api.source.Collector;
 import org.apache.seatunnel.api.source.SourceReader;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
 
 /** Emits its lanes in short runs, each under the checkpoint lock together with its position. */
 @RequiredArgsConstructor
@@ -24,6 +25,7 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private final Rows rows;
   private final boolean changelog;
   private final String[] tableIds;
+  private final @Nullable DroppedColumn lastChange;
   private final Deque<Lane> lanes = new ConcurrentLinkedDeque<>();
   private volatile boolean noMoreLanes;
 
@@ -62,6 +64,8 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
     }
     if (end < rows.count()) {
       lanes.addFirst(lane.withNext(end));
+    } else if (lastChange != null) {
+      lastChange.announce(output);
     }
   }
 

@@ -29,20 +29,19 @@ final class Chart {
     y += LINE;
     text(12, "font-weight=\"bold\"", title + ": rows a second");
     double most = Collections.max(bars.values());
-    bars.forEach(
-        (contender, rate) -> {
-          y += LINE;
-          int length = (int) Math.max(1, LONGEST_BAR * rate / most);
-          text(LABELS - 8, "text-anchor=\"end\"", contender.name());
-          shapes.append(
-              format(
-                  "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"16\" fill=\"%s\"/>%n",
-                  LABELS,
-                  y - 13,
-                  length,
-                  contender.role() == Contender.Role.OURS ? "#1f6feb" : "#9aa4af"));
-          text(LABELS + length + 6, "", format("%,.0f", rate));
-        });
+    bars.forEach((contender, rate) -> {
+      y += LINE;
+      int length = (int) Math.max(1, LONGEST_BAR * rate / most);
+      text(LABELS - 8, "text-anchor=\"end\"", contender.name());
+      shapes.append(
+          format(
+              "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"16\" fill=\"%s\"/>%n",
+              LABELS,
+              y - 13,
+              length,
+              contender.role() == Contender.Role.OURS ? "#1f6feb" : "#9aa4af"));
+      text(LABELS + length + 6, "", format("%,.0f", rate));
+    });
     y += LINE / 2;
   }
 
@@ -59,10 +58,10 @@ final class Chart {
         file,
         format(
             """
-        <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
-        <rect width="100%%" height="100%%" fill="white"/>
-        %s</svg>
-        """,
+            <svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="13">
+            <rect width="100%%" height="100%%" fill="white"/>
+            %s</svg>
+            """,
             WIDTH, y + 4, shapes));
   }
 

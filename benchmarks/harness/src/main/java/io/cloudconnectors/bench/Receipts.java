@@ -11,12 +11,11 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class Receipts {
   private static final Queue<Receipt> ALL = new ConcurrentLinkedQueue<>();
   private static final ThreadLocal<Receipt> OWN =
-      ThreadLocal.withInitial(
-          () -> {
-            Receipt receipt = new Receipt();
-            ALL.add(receipt);
-            return receipt;
-          });
+      ThreadLocal.withInitial(() -> {
+        Receipt receipt = new Receipt();
+        ALL.add(receipt);
+        return receipt;
+      });
 
   private Receipts() {}
 

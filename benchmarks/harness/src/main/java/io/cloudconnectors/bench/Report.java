@@ -59,14 +59,13 @@ final class Report {
   String jobTimes() {
     List<List<String>> rows =
         new ArrayList<>(List.of(List.of("Contender", "Rows", "Whole job s", "Data")));
-    results.forEach(
-        (contender, runs) ->
-            rows.add(
-                List.of(
-                    contender.name(),
-                    format("%,d", runs.get(0).rows()),
-                    withSpread("%.2f", runs, Result::jobSeconds),
-                    worstVerdict(runs))));
+    results.forEach((contender, runs) ->
+        rows.add(
+            List.of(
+                contender.name(),
+                format("%,d", runs.get(0).rows()),
+                withSpread("%.2f", runs, Result::jobSeconds),
+                worstVerdict(runs))));
     return markdown(rows);
   }
 

@@ -56,11 +56,10 @@ final class Track implements Closeable {
             .jvm(trial)
             .flags(flags)
             .flags(List.of("-Xlog:gc:file=" + gcLog))
-            .run(
-                process -> {
-                  clientCpu.sample(process.toHandle());
-                  serverCpu.sample(ProcessHandle.current());
-                });
+            .run(process -> {
+              clientCpu.sample(process.toHandle());
+              serverCpu.sample(ProcessHandle.current());
+            });
     if (contender.ending() == null || !outcome.log().contains(contender.ending())) {
       outcome.orThrow();
     }

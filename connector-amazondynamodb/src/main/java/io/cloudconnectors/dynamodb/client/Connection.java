@@ -98,12 +98,11 @@ public final class Connection {
                         .credentialsProvider(base)
                         .httpClient(http)
                         .build()))
-            .refreshRequest(
-                request ->
-                    request
-                        .roleArn(settings.roleArn())
-                        .roleSessionName("seatunnel")
-                        .externalId(externalId == null ? null : externalId.reveal()))
+            .refreshRequest(request ->
+                request
+                    .roleArn(settings.roleArn())
+                    .roleSessionName("seatunnel")
+                    .externalId(externalId == null ? null : externalId.reveal()))
             .build());
   }
 

@@ -41,12 +41,11 @@ final class Endpoints {
     }
     String host = chosen == null ? "" : chosen.getAuthority();
     return DynamoDbStreamsEndpointProvider.defaultProvider()
-        .resolveEndpoint(
-            parameters ->
-                parameters
-                    .region(region)
-                    .useFips(host.contains("-fips.") || fips())
-                    .useDualStack(host.contains(".api.aws") || dualStack()))
+        .resolveEndpoint(parameters ->
+            parameters
+                .region(region)
+                .useFips(host.contains("-fips.") || fips())
+                .useDualStack(host.contains(".api.aws") || dualStack()))
         .join()
         .endpointUrl()
         .toUri();

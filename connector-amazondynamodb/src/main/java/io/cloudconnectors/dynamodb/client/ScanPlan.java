@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 @Value
 @With
 @Builder
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public class ScanPlan implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final int MAX_EXPRESSION_BYTES = 4096;

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Which items a read asks for: the job's index and expressions, as the service takes them. */
 @Value
 @Builder
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public class Selection implements Serializable {
   private static final long serialVersionUID = 1L;
 

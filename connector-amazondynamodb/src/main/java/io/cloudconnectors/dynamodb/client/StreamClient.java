@@ -127,16 +127,15 @@ public final class StreamClient {
   /** The request's members are names and values in turn; one with a null value is left out. */
   private byte[] call(String operation, @Nullable String... members) throws IOException, Trimmed {
     String request =
-        Json.text(
-            json -> {
-              json.writeStartObject();
-              for (int i = 0; i < members.length; i += 2) {
-                if (members[i + 1] != null) {
-                  json.writeStringField(members[i], members[i + 1]);
-                }
-              }
-              json.writeEndObject();
-            });
+        Json.text(json -> {
+          json.writeStartObject();
+          for (int i = 0; i < members.length; i += 2) {
+            if (members[i + 1] != null) {
+              json.writeStringField(members[i], members[i + 1]);
+            }
+          }
+          json.writeEndObject();
+        });
     try {
       return wire.call(operation, request.getBytes(UTF_8));
     } catch (ServiceError e) {

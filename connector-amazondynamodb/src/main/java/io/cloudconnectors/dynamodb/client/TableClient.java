@@ -109,13 +109,12 @@ public final class TableClient implements AutoCloseable {
         "CreateTable",
         sdk -> {
           try {
-            return sdk.createTable(
-                request ->
-                    request
-                        .tableName(address.bareName())
-                        .attributeDefinitions(keys)
-                        .keySchema(schema)
-                        .billingMode(BillingMode.PAY_PER_REQUEST));
+            return sdk.createTable(request ->
+                request
+                    .tableName(address.bareName())
+                    .attributeDefinitions(keys)
+                    .keySchema(schema)
+                    .billingMode(BillingMode.PAY_PER_REQUEST));
           } catch (ResourceInUseException createdByAnotherJob) {
             return createdByAnotherJob;
           }

@@ -114,9 +114,8 @@ public final class ItemKey {
   /** A key's parts, or the values that were to become them, for a message. */
   public static String show(Stream<@Nullable Object> parts) {
     return parts
-        .map(
-            part ->
-                Excerpt.of(part instanceof ByteBuffer ? TextForm.bytesOf((ByteBuffer) part) : part))
+        .map(part ->
+            Excerpt.of(part instanceof ByteBuffer ? TextForm.bytesOf((ByteBuffer) part) : part))
         .collect(Collectors.joining(", ", "(", ")"));
   }
 }

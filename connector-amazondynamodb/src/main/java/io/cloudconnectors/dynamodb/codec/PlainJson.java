@@ -18,17 +18,16 @@ final class PlainJson {
 
   /** An object of the attributes that start at these offsets. */
   static String object(byte[] source, Map<String, Integer> starts) {
-    return Json.text(
-        to -> {
-          to.writeStartObject();
-          for (Map.Entry<String, Integer> start : starts.entrySet()) {
-            to.writeFieldName(start.getKey());
-            try (JsonParser from = Json.parserAt(source, start.getValue())) {
-              attribute(from, to);
-            }
-          }
-          to.writeEndObject();
-        });
+    return Json.text(to -> {
+      to.writeStartObject();
+      for (Map.Entry<String, Integer> start : starts.entrySet()) {
+        to.writeFieldName(start.getKey());
+        try (JsonParser from = Json.parserAt(source, start.getValue())) {
+          attribute(from, to);
+        }
+      }
+      to.writeEndObject();
+    });
   }
 
   private static void attribute(JsonParser from, JsonGenerator to) throws IOException {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The sink's options for one upstream table. */
 @Value
 @Builder(toBuilder = true)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class DynamoDbSinkSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 

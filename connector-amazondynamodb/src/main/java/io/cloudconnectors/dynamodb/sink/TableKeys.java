@@ -142,13 +142,11 @@ class TableKeys {
    */
   private static Map<String, Integer> limits(Stream<List<String>> schemas) {
     Map<String, Integer> limits = new HashMap<>();
-    schemas.forEach(
-        names -> {
-          for (int i = 0; i < names.size(); i++) {
-            limits.merge(
-                names.get(i), KEY_BYTES[names.size() == KEY_BYTES.length ? i : 0], Math::min);
-          }
-        });
+    schemas.forEach(names -> {
+      for (int i = 0; i < names.size(); i++) {
+        limits.merge(names.get(i), KEY_BYTES[names.size() == KEY_BYTES.length ? i : 0], Math::min);
+      }
+    });
     return limits;
   }
 }

@@ -31,6 +31,7 @@ import org.apache.seatunnel.api.table.type.PrimitiveByteArrayType;
 
 /** The table that a read produces, and how an item fills its rows. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 final class ItemLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -106,11 +107,10 @@ final class ItemLayout implements Serializable {
   /** No numeric type holds every number that can be a key, so a number's field has its digits. */
   private static TableSchema keysOnly(Map<String, Tag> keys) {
     List<Column> columns = new ArrayList<>();
-    keys.forEach(
-        (name, tag) ->
-            columns.add(
-                Schemas.column(
-                    name, tag == Tag.B ? PrimitiveByteArrayType.INSTANCE : BasicType.STRING_TYPE)));
+    keys.forEach((name, tag) ->
+        columns.add(
+            Schemas.column(
+                name, tag == Tag.B ? PrimitiveByteArrayType.INSTANCE : BasicType.STRING_TYPE)));
     return TableSchema.builder().columns(columns).build();
   }
 

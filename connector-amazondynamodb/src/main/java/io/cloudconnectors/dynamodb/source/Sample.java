@@ -69,13 +69,12 @@ final class Sample {
       return Collections.singletonMap("fields", fields);
     }
     List<Map<String, Object>> columns = new ArrayList<>();
-    fields.forEach(
-        (name, type) -> {
-          Map<String, Object> column = new LinkedHashMap<>();
-          column.put("name", name);
-          column.put("type", type);
-          columns.add(column);
-        });
+    fields.forEach((name, type) -> {
+      Map<String, Object> column = new LinkedHashMap<>();
+      column.put("name", name);
+      column.put("type", type);
+      columns.add(column);
+    });
     return Collections.singletonMap("columns", columns);
   }
 

@@ -30,11 +30,10 @@ class Segments implements Serializable {
   List<Split> splits(int parallelism) {
     int count = chosen == null ? count(parallelism) : chosen;
     return IntStream.range(0, count)
-        .mapToObj(
-            segment ->
-                Split.of(
-                    NAME + segment,
-                    ByteBuffer.allocate(2 * Integer.BYTES).putInt(segment).putInt(count).array()))
+        .mapToObj(segment ->
+            Split.of(
+                NAME + segment,
+                ByteBuffer.allocate(2 * Integer.BYTES).putInt(segment).putInt(count).array()))
         .collect(Collectors.toList());
   }
 

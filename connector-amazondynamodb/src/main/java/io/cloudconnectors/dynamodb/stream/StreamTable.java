@@ -35,6 +35,7 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
  * scanned rows are in a checkpoint, so a key's last row is its last change.
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public final class StreamTable implements SourceTable {
   private static final long serialVersionUID = 1L;
 

@@ -52,14 +52,13 @@ class ConnectionTest {
   @BeforeEach
   void start() {
     server =
-        new LoopbackServer(
-            exchange -> {
-              requests.add(
-                  new Request(
-                      exchange.getRequestHeaders(),
-                      new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
-              answers.remove().handle(exchange);
-            });
+        new LoopbackServer(exchange -> {
+          requests.add(
+              new Request(
+                  exchange.getRequestHeaders(),
+                  new String(exchange.getRequestBody().readAllBytes(), UTF_8)));
+          answers.remove().handle(exchange);
+        });
     url = server.url();
   }
 
@@ -70,15 +69,14 @@ class ConnectionTest {
   }
 
   private void answer(int status, String body, String... headers) {
-    answers.add(
-        exchange -> {
-          for (int i = 0; i < headers.length; i += 2) {
-            exchange.getResponseHeaders().set(headers[i], headers[i + 1]);
-          }
-          exchange.sendResponseHeaders(status, 0);
-          exchange.getResponseBody().write(body.getBytes(UTF_8));
-          exchange.close();
-        });
+    answers.add(exchange -> {
+      for (int i = 0; i < headers.length; i += 2) {
+        exchange.getResponseHeaders().set(headers[i], headers[i + 1]);
+      }
+      exchange.sendResponseHeaders(status, 0);
+      exchange.getResponseBody().write(body.getBytes(UTF_8));
+      exchange.close();
+    });
   }
 
   private static TableAddress address(String block) {
@@ -181,7 +179,8 @@ class ConnectionTest {
         """
         <AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>assumed</AccessKeyId>
         <SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken>
-        <Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>""");
+        <Expiration>2999-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>\
+        """);
     answer(200, "{}");
     try (TableClient client =
         connect("role_arn = \"arn:aws:iam::123456789012:role/loader\", external_id = partner")) {
@@ -242,13 +241,13 @@ class ConnectionTest {
       delimiter = '|',
       textBlock =
           """
-      400 | {"__type":"a#ThrottlingException","Message":"m"} | THROTTLED
-      400 | {"__type":"a#RequestLimitExceeded"}              | THROTTLED
-      503 | <html>busy</html>                                | PASSING
-      500 | ''                                               | PASSING
-      400 | {"__type":"a#ValidationException"}               | INVALID
-      400 | {"__type":"UnrecognizedClientException"}         | FATAL
-      """)
+          400 | {"__type":"a#ThrottlingException","Message":"m"} | THROTTLED
+          400 | {"__type":"a#RequestLimitExceeded"}              | THROTTLED
+          503 | <html>busy</html>                                | PASSING
+          500 | ''                                               | PASSING
+          400 | {"__type":"a#ValidationException"}               | INVALID
+          400 | {"__type":"UnrecognizedClientException"}         | FATAL
+          """)
   void errorsAreToldApart(int status, String body, ServiceError.Kind kind) {
     answer(status, body);
     try (TableClient client = connect("")) {
@@ -279,15 +278,15 @@ class ConnectionTest {
       delimiter = '|',
       textBlock =
           """
-      access_key_id = hush                  | access_key_id needs secret_access_key
-      secret_access_key = hush              | secret_access_key needs access_key_id
-      session_token = hush                  | session_token needs access_key_id
-      external_id = hush                    | external_id needs role_arn
-      url = "https://me:hush@example.test"  | option url must be like
-      url = "localhost:8000"                | option url must be like
-      region = "us east"                    | option region must be like
-      access_key_id = "a\\nhush", secret_access_key = b | access_key_id holds a space
-      """)
+          access_key_id = hush                  | access_key_id needs secret_access_key
+          secret_access_key = hush              | secret_access_key needs access_key_id
+          session_token = hush                  | session_token needs access_key_id
+          external_id = hush                    | external_id needs role_arn
+          url = "https://me:hush@example.test"  | option url must be like
+          url = "localhost:8000"                | option url must be like
+          region = "us east"                    | option region must be like
+          access_key_id = "a\\nhush", secret_access_key = b | access_key_id holds a space
+          """)
   void incompleteOrMalformedSettingsAreRefusedWithoutShowingSecrets(String block, String message) {
     assertThatThrownBy(() -> address(block))
         .hasMessageContaining(message)

@@ -31,12 +31,11 @@ class AttributeCodecTest {
   private static byte[] write(SeaTunnelDataType<?> type, Object value) {
     ItemOutput out = new ItemOutput();
     AttributeWriter.Member member = new AttributeWriter.Member(new Field("f", FieldType.of(type)));
-    return out.capture(
-        json -> {
-          json.writeStartObject();
-          member.write(out, value);
-          json.writeEndObject();
-        });
+    return out.capture(json -> {
+      json.writeStartObject();
+      member.write(out, value);
+      json.writeEndObject();
+    });
   }
 
   private static Object read(SeaTunnelDataType<?> type, byte[] item) throws IOException {
@@ -73,23 +72,23 @@ class AttributeCodecTest {
       delimiter = '|',
       textBlock =
           """
-      string          | {"N":"12345678901234567890123456789012345678"} | 12345678901234567890123456789012345678
-      string          | {"BOOL":true}                 | true
-      string          | {"B":"AAE="}                  | AAE=
-      string          | {"NS":["1","0.10"]}           | [1,0.10]
-      string          | {"M":{"a":{"L":[{"NULL":true},{"S":"x"},{"BOOL":false},{"SS":["y"]}]}}} | {"a":[null,"x",false,["y"]]}
-      string          | {"NULL":true}                 | null
-      int             | {"S":" 1e2 "}                 | 100
-      tinyint         | {"S":"7"}                     | 7
-      decimal(4, 2)   | {"N":"19.9"}                  | 19.90
-      boolean         | {"S":"False"}                 | false
-      timestamp       | {"S":"2015-09-15T19:58:22.947Z"} | 2015-09-15T19:58:22.947
-      timestamp       | {"S":"2024-01-02 03:04:05+01:00"} | 2024-01-02T02:04:05
-      array<string>   | {"SS":["a","b"]}              | [a, b]
-      array<string>   | {"BS":["AAE="]}               | [AAE=]
-      array<bigint>   | {"NS":["1735689600000"]}      | [1735689600000]
-      array<int>      | {"L":[{"N":"1"},{"NULL":true}]} | [1, null]
-      """)
+          string          | {"N":"12345678901234567890123456789012345678"} | 12345678901234567890123456789012345678
+          string          | {"BOOL":true}                 | true
+          string          | {"B":"AAE="}                  | AAE=
+          string          | {"NS":["1","0.10"]}           | [1,0.10]
+          string          | {"M":{"a":{"L":[{"NULL":true},{"S":"x"},{"BOOL":false},{"SS":["y"]}]}}} | {"a":[null,"x",false,["y"]]}
+          string          | {"NULL":true}                 | null
+          int             | {"S":" 1e2 "}                 | 100
+          tinyint         | {"S":"7"}                     | 7
+          decimal(4, 2)   | {"N":"19.9"}                  | 19.90
+          boolean         | {"S":"False"}                 | false
+          timestamp       | {"S":"2015-09-15T19:58:22.947Z"} | 2015-09-15T19:58:22.947
+          timestamp       | {"S":"2024-01-02 03:04:05+01:00"} | 2024-01-02T02:04:05
+          array<string>   | {"SS":["a","b"]}              | [a, b]
+          array<string>   | {"BS":["AAE="]}               | [AAE=]
+          array<bigint>   | {"NS":["1735689600000"]}      | [1735689600000]
+          array<int>      | {"L":[{"N":"1"},{"NULL":true}]} | [1, null]
+          """)
   void attributesConvertWhereNothingIsLost(String type, String attribute, String expected)
       throws IOException {
     assertThat(String.valueOf(Values.comparable(read(type, attribute)))).isEqualTo(expected);
@@ -100,15 +99,15 @@ class AttributeCodecTest {
       delimiter = '|',
       textBlock =
           """
-      int             | {"N":"1735689600000"}         | field f: 1735689600000 is out of range for INT
-      bigint          | {"N":"19.99"}                 | field f: 19.99 has a fraction
-      double          | {"S":"NaN"}                   | field f: "NaN" is not a number
-      int             | {"BOOL":true}                 | field f: a boolean (BOOL) cannot be read as INT
-      bytes           | {"S":"x"}                     | field f: a string (S) cannot be read as BYTES
-      timestamp       | {"N":"1735689600"}            | field f: a number (N) cannot be read as TIMESTAMP
-      array<int>      | {"M":{}}                      | field f: a map (M) cannot be read as ARRAY<INT>
-      map<string,array<int>> | {"M":{"k":{"NS":["1","1.5"]}}} | field f.k[1]: 1.5 has a fraction
-      """)
+          int             | {"N":"1735689600000"}         | field f: 1735689600000 is out of range for INT
+          bigint          | {"N":"19.99"}                 | field f: 19.99 has a fraction
+          double          | {"S":"NaN"}                   | field f: "NaN" is not a number
+          int             | {"BOOL":true}                 | field f: a boolean (BOOL) cannot be read as INT
+          bytes           | {"S":"x"}                     | field f: a string (S) cannot be read as BYTES
+          timestamp       | {"N":"1735689600"}            | field f: a number (N) cannot be read as TIMESTAMP
+          array<int>      | {"M":{}}                      | field f: a map (M) cannot be read as ARRAY<INT>
+          map<string,array<int>> | {"M":{"k":{"NS":["1","1.5"]}}} | field f.k[1]: 1.5 has a fraction
+          """)
   void otherAttributesAreRefusedWithFieldAndCause(String type, String attribute, String message) {
     assertThatThrownBy(() -> read(type, attribute))
         .isInstanceOf(BadValueException.class)

@@ -181,12 +181,11 @@ class DynamoDbSinkTest extends DynamoDbTest {
         .hasMessageContainingAll("no field id", "case-sensitive");
     assertThatThrownBy(() -> write(table, "data_save_mode = DROP_DATA", "id = int"))
         .hasMessageContainingAll("id is INT", "a string (S)");
-    assertThatThrownBy(
-            () ->
-                write(
-                    table,
-                    "data_save_mode = DROP_DATA, schema_save_mode = RECREATE_SCHEMA, key_columns = [id]",
-                    "id = boolean"))
+    assertThatThrownBy(() ->
+            write(
+                table,
+                "data_save_mode = DROP_DATA, schema_save_mode = RECREATE_SCHEMA, key_columns = [id]",
+                "id = boolean"))
         .hasMessageContaining("cannot be a key");
     assertThat(service.items(table)).hasSize(1);
   }
@@ -195,12 +194,8 @@ class DynamoDbSinkTest extends DynamoDbTest {
   void replicasThatCannotKeepOrderAreRefusedBeforeAnyDataIsDropped() throws Exception {
     String table = newTable("id B");
     write(table, "", "id = bytes", row((Object) new byte[] {1}));
-    assertThatThrownBy(
-            () ->
-                write(
-                    table,
-                    "data_save_mode = DROP_DATA, multi_table_sink_replica = 2",
-                    "id = bytes"))
+    assertThatThrownBy(() ->
+            write(table, "data_save_mode = DROP_DATA, multi_table_sink_replica = 2", "id = bytes"))
         .hasMessageContaining("in order");
     assertThat(service.items(table)).hasSize(1);
   }
@@ -282,12 +277,11 @@ class DynamoDbSinkTest extends DynamoDbTest {
             .attributeDefinitions(
                 definition.build().attributeDefinitions().get(0),
                 index.attributeDefinitions().get(0))
-            .globalSecondaryIndexes(
-                byCity ->
-                    byCity
-                        .indexName("by_city")
-                        .keySchema(index.keySchema())
-                        .projection(all -> all.projectionType(ProjectionType.ALL))));
+            .globalSecondaryIndexes(byCity ->
+                byCity
+                    .indexName("by_city")
+                    .keySchema(index.keySchema())
+                    .projection(all -> all.projectionType(ProjectionType.ALL))));
     return table;
   }
 

@@ -68,11 +68,10 @@ class WriteModesTest extends DynamoDbTest {
     String table = newTable("id N");
     service.put(table, List.of(Map.of("id", fromN("1"), "theirs", fromS("gone"))));
     AtomicInteger calls = new AtomicInteger();
-    service.intercept(
-        (operation, request, real) ->
-            operation.endsWith("Item") && calls.incrementAndGet() % 2 == 1
-                ? Reply.error(400, "ThrottlingException", "slow")
-                : real.call());
+    service.intercept((operation, request, real) ->
+        operation.endsWith("Item") && calls.incrementAndGet() % 2 == 1
+            ? Reply.error(400, "ThrottlingException", "slow")
+            : real.call());
     write(
         table,
         UPDATE + "retry_base_delay_ms = 1",
@@ -128,17 +127,17 @@ class WriteModesTest extends DynamoDbTest {
       delimiter = '|',
       textBlock =
           """
-      {"id":{"N":"1"}}}},{"DeleteRequest":{"Key":{"id":{"N":"7"}} | is not an item in DynamoDB JSON
-      {"id":{"N":"1"}} {}                 | nothing after the item
-      {"id":{"N":"1"},"id":{"N":"2"}}     | each name once
-      {"id":1}                            | field item.id: DynamoDB JSON must have a type and a value
-      {"id":{"N":"1"},"a":{"S":5}}        | key (1), field item.a: DynamoDB JSON must have a value in quotes
-      {"id":{"N":"1"},"a":{"X":"5"}}      | is not an item in DynamoDB JSON
-      {"id":{"N":"1e999999999"}}          | outside DynamoDB's numbers
-      {"id":{"BOOL":true}}                | lacks one of the keys [id]
-      {"id":{"S":"1"}}                    | the service rejected the row
-      ''                                  | an object of attributes
-      """)
+          {"id":{"N":"1"}}}},{"DeleteRequest":{"Key":{"id":{"N":"7"}} | is not an item in DynamoDB JSON
+          {"id":{"N":"1"}} {}                 | nothing after the item
+          {"id":{"N":"1"},"id":{"N":"2"}}     | each name once
+          {"id":1}                            | field item.id: DynamoDB JSON must have a type and a value
+          {"id":{"N":"1"},"a":{"S":5}}        | key (1), field item.a: DynamoDB JSON must have a value in quotes
+          {"id":{"N":"1"},"a":{"X":"5"}}      | is not an item in DynamoDB JSON
+          {"id":{"N":"1e999999999"}}          | outside DynamoDB's numbers
+          {"id":{"BOOL":true}}                | lacks one of the keys [id]
+          {"id":{"S":"1"}}                    | the service rejected the row
+          ''                                  | an object of attributes
+          """)
   void anItemColumnThatIsNoItemIsABadRow(String text, String cause) {
     assertThatThrownBy(() -> write(newTable("id N"), EXACT, "item = string", row(text)))
         .isInstanceOfSatisfying(
@@ -152,14 +151,14 @@ class WriteModesTest extends DynamoDbTest {
       delimiter = '|',
       textBlock =
           """
-      item_column = item, write_mode = update             | leave write_mode
-      item_column = item, set_columns = [item]            | contradict each other
-      item_column = id                                    | must name a STRING field
-      set_columns = [item]                                | but item is STRING
-      max_capacity_units = 5, max_capacity_percent = 5    | contradict each other
-      max_capacity_percent = 101                          | at most 100
-      max_capacity_units = 0                              | must be at least
-      """)
+          item_column = item, write_mode = update             | leave write_mode
+          item_column = item, set_columns = [item]            | contradict each other
+          item_column = id                                    | must name a STRING field
+          set_columns = [item]                                | but item is STRING
+          max_capacity_units = 5, max_capacity_percent = 5    | contradict each other
+          max_capacity_percent = 101                          | at most 100
+          max_capacity_units = 0                              | must be at least
+          """)
   void optionsThatCannotWorkAreRefusedAtStart(String options, String cause) {
     assertThatThrownBy(() -> write("unused", options, "id = int, item = string"))
         .hasMessageContaining(cause);
@@ -168,19 +167,16 @@ class WriteModesTest extends DynamoDbTest {
   @Test
   void aCapacityLimitIsSteeredByWhatTheServiceCharges() throws Exception {
     String table = newTable("id N");
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          // As with three indexes.
-          reply
-              .body()
-              .path("ConsumedCapacity")
-              .forEach(
-                  used ->
-                      ((ObjectNode) used)
-                          .put("CapacityUnits", 4 * used.get("CapacityUnits").asDouble()));
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      // As with three indexes.
+      reply
+          .body()
+          .path("ConsumedCapacity")
+          .forEach(used ->
+              ((ObjectNode) used).put("CapacityUnits", 4 * used.get("CapacityUnits").asDouble()));
+      return reply;
+    });
     Map<String, Object> options = Tables.with(service.options(table), "max_capacity_percent = 1");
     try (SinkRun run =
         new SinkRun(

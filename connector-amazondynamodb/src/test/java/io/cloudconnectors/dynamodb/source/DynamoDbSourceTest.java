@@ -31,13 +31,12 @@ class DynamoDbSourceTest extends DynamoDbTest {
   @BeforeEach
   void watchScans() {
     scans.clear();
-    service.intercept(
-        (operation, request, real) -> {
-          if (operation.equals("Scan")) {
-            scans.add(request);
-          }
-          return real.call();
-        });
+    service.intercept((operation, request, real) -> {
+      if (operation.equals("Scan")) {
+        scans.add(request);
+      }
+      return real.call();
+    });
   }
 
   @Test
@@ -114,28 +113,26 @@ class DynamoDbSourceTest extends DynamoDbTest {
         .hasSize(20);
     assertThat(scans)
         .hasSizeGreaterThanOrEqualTo(10)
-        .allSatisfy(
-            scan -> {
-              assertThat(scan.get("Limit").asInt()).isEqualTo(2);
-              assertThat(scan.get("TotalSegments").asInt()).isEqualTo(3);
-              assertThat(scan.get("ConsistentRead").asBoolean()).isTrue();
-            });
+        .allSatisfy(scan -> {
+          assertThat(scan.get("Limit").asInt()).isEqualTo(2);
+          assertThat(scan.get("TotalSegments").asInt()).isEqualTo(3);
+          assertThat(scan.get("ConsistentRead").asBoolean()).isTrue();
+        });
   }
 
   @Test
   void anEmptyPageWithALastKeyDoesNotEndTheScan() throws Exception {
     String table = newLedger(Tables.ledgerRows(9));
-    service.intercept(
-        (operation, request, real) -> {
-          if (operation.equals("Scan")) {
-            request
-                .put("FilterExpression", "version > :v")
-                .putObject("ExpressionAttributeValues")
-                .putObject(":v")
-                .put("N", "5");
-          }
-          return real.call();
-        });
+    service.intercept((operation, request, real) -> {
+      if (operation.equals("Scan")) {
+        request
+            .put("FilterExpression", "version > :v")
+            .putObject("ExpressionAttributeValues")
+            .putObject(":v")
+            .put("N", "5");
+      }
+      return real.call();
+    });
     assertThat(read(table, "scan_item_limit = 1, parallel_scan_threads = 1", "version = int"))
         .extracting(row -> row.getField(0))
         .containsExactlyInAnyOrder(6, 7, 8);

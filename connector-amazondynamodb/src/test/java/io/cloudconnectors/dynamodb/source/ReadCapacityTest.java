@@ -57,15 +57,13 @@ class ReadCapacityTest extends DynamoDbTest {
       state = run.checkpoint();
     }
     List<Charge> charges = new CopyOnWriteArrayList<>();
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          charges.add(
-              new Charge(
-                  System.nanoTime(),
-                  reply.body().at("/ConsumedCapacity/CapacityUnits").asDouble()));
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      charges.add(
+          new Charge(
+              System.nanoTime(), reply.body().at("/ConsumedCapacity/CapacityUnits").asDouble()));
+      return reply;
+    });
     long start = System.nanoTime();
     try (SourceRun run = new SourceRun(source, restored, state)) {
       assertThat(run.toEnd()).hasSize(ITEMS);

@@ -103,15 +103,14 @@ class SchemalessReadTest extends DynamoDbTest {
     String table = newLedger(Tables.ledgerRows(199));
     service.put(table, "{\"id\":{\"S\":\"z\"},\"rare\":{\"N\":\"1\"}}");
     Map<Integer, Integer> sampled = new ConcurrentHashMap<>();
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          if (operation.equals("Scan")) {
-            sampled.merge(
-                request.get("Segment").asInt(), reply.body().get("Count").asInt(), Integer::sum);
-          }
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      if (operation.equals("Scan")) {
+        sampled.merge(
+            request.get("Segment").asInt(), reply.body().get("Count").asInt(), Integer::sum);
+      }
+      return reply;
+    });
     build(table, "infer_sample_size = 32");
     assertThat(sampled.values()).hasSize(16).containsOnly(2);
     assertThat(typeOf(build(table, "infer_sample_size = 200"))).contains("rare BIGINT");

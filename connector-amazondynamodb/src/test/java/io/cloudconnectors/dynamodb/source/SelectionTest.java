@@ -41,36 +41,33 @@ class SelectionTest extends DynamoDbTest {
                 a -> a.attributeName("id").attributeType("S"),
                 a -> a.attributeName("n").attributeType("N"),
                 a -> a.attributeName("grp").attributeType("S"))
-            .globalSecondaryIndexes(
-                index ->
-                    index
-                        .indexName("by_group")
-                        .keySchema(key -> key.attributeName("grp").keyType("HASH"))
-                        .projection(p -> p.projectionType("KEYS_ONLY")))
-            .localSecondaryIndexes(
-                index ->
-                    index
-                        .indexName("local")
-                        .keySchema(
-                            key -> key.attributeName("id").keyType("HASH"),
-                            key -> key.attributeName("grp").keyType("RANGE"))
-                        .projection(p -> p.projectionType("KEYS_ONLY"))));
+            .globalSecondaryIndexes(index ->
+                index
+                    .indexName("by_group")
+                    .keySchema(key -> key.attributeName("grp").keyType("HASH"))
+                    .projection(p -> p.projectionType("KEYS_ONLY")))
+            .localSecondaryIndexes(index ->
+                index
+                    .indexName("local")
+                    .keySchema(
+                        key -> key.attributeName("id").keyType("HASH"),
+                        key -> key.attributeName("grp").keyType("RANGE"))
+                    .projection(p -> p.projectionType("KEYS_ONLY"))));
     service.put(
         table,
         IntStream.range(0, ITEMS)
-            .mapToObj(
-                n ->
-                    Map.of(
-                        "id",
-                        fromS("p" + n % 2),
-                        "n",
-                        fromN("" + n),
-                        "grp",
-                        fromS("g" + n % 3),
-                        "status",
-                        fromS(n == 7 ? "x\" OR \"1" : "" + n),
-                        "low",
-                        fromBool(n < 2)))
+            .mapToObj(n ->
+                Map.of(
+                    "id",
+                    fromS("p" + n % 2),
+                    "n",
+                    fromN("" + n),
+                    "grp",
+                    fromS("g" + n % 3),
+                    "status",
+                    fromS(n == 7 ? "x\" OR \"1" : "" + n),
+                    "low",
+                    fromBool(n < 2)))
             .toList());
   }
 

@@ -1,16 +1,17 @@
 package io.cloudconnectors.dynamodb.standin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.BufferedReader;
-import java.time.format.DateTimeFormatter;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.InputStreamReader;
-import java.time.Instant;
+import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
+import java.time.Instant;
 import java.time.ZoneOffset;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.time.format.DateTimeFormatter;
 
 /**
  * Passes calls on to a stand-in, and gives every reply one fixed Date, from which the connector
@@ -24,7 +25,7 @@ public final class DatedRelay implements AutoCloseable {
   public DatedRelay(String serviceUrl, Instant time) throws IOException {
     service = URI.create(serviceUrl);
     date = DateTimeFormatter.RFC_1123_DATE_TIME.format(time.atOffset(ZoneOffset.UTC));
-    new Thread(this::serve).start();
+    Thread.startVirtualThread(this::serve);
   }
 
   public String url() {
@@ -43,7 +44,8 @@ public final class DatedRelay implements AutoCloseable {
 
   /** Latin-1 keeps every byte as it is. */
   private void relay(Socket client) throws IOException {
-    BufferedReader in = new BufferedReader(new InputStreamReader(client.getInputStream(), ISO_8859_1));
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(client.getInputStream(), ISO_8859_1));
     StringBuilder request = new StringBuilder();
     int length = 0;
     for (String line = in.readLine(); line != null && !line.isEmpty(); line = in.readLine()) {
@@ -59,8 +61,12 @@ public final class DatedRelay implements AutoCloseable {
     try (Socket server = new Socket(service.getHost(), service.getPort())) {
       server.getOutputStream().write(request.toString().getBytes(ISO_8859_1));
       String reply = new String(server.getInputStream().readAllBytes(), ISO_8859_1);
-      client.getOutputStream().write(
-          reply.replaceFirst("Date: .*", "Connection: close\r\nDate: " + date).getBytes(ISO_8859_1));
+      client
+          .getOutputStream()
+          .write(
+              reply
+                  .replaceFirst("Date: .*", "Connection: close\r\nDate: " + date)
+                  .getBytes(ISO_8859_1));
     }
   }
 

@@ -1,7 +1,5 @@
 package io.cloudconnectors.dynamodb.standin;
 
-import java.time.Clock;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -15,6 +13,7 @@ import io.cloudconnectors.core.standin.LoopbackServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -140,10 +139,9 @@ public final class DynamoDbStandIn extends GatedStandIn {
     String table = sdk.createTable(definition.build()).tableDescription().tableName();
     await()
         .pollInterval(Duration.ofMillis(10))
-        .until(
-            () ->
-                sdk.describeTable(request -> request.tableName(table)).table().tableStatus()
-                    == TableStatus.ACTIVE);
+        .until(() ->
+            sdk.describeTable(request -> request.tableName(table)).table().tableStatus()
+                == TableStatus.ACTIVE);
   }
 
   @Override
@@ -175,15 +173,14 @@ public final class DynamoDbStandIn extends GatedStandIn {
     put(
         table,
         rows.stream()
-            .map(
-                row ->
-                    Map.of(
-                        "id",
-                        AttributeValue.fromS(row.id()),
-                        "version",
-                        AttributeValue.fromN(Long.toString(row.version())),
-                        "payload",
-                        AttributeValue.fromS(row.payload())))
+            .map(row ->
+                Map.of(
+                    "id",
+                    AttributeValue.fromS(row.id()),
+                    "version",
+                    AttributeValue.fromN(Long.toString(row.version())),
+                    "payload",
+                    AttributeValue.fromS(row.payload())))
             .toList());
   }
 
@@ -227,12 +224,11 @@ public final class DynamoDbStandIn extends GatedStandIn {
   @Override
   public List<LedgerRow> ledger(String table) {
     return items(table).stream()
-        .map(
-            item ->
-                new LedgerRow(
-                    item.get("id").s(),
-                    Long.parseLong(item.get("version").n()),
-                    item.get("payload").s()))
+        .map(item ->
+            new LedgerRow(
+                item.get("id").s(),
+                Long.parseLong(item.get("version").n()),
+                item.get("payload").s()))
         .toList();
   }
 

@@ -1,18 +1,17 @@
 package io.cloudconnectors.dynamodb.standin;
 
-import java.time.Clock;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
-import java.time.Duration;
+import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import lombok.RequiredArgsConstructor;
 
@@ -109,7 +108,9 @@ final class Streams {
       Map<JsonNode, JsonNode> before = items(table, keys);
       Reply reply = dynalite.call(operation, request);
       Map<JsonNode, JsonNode> after = items(table, keys);
-      Set<JsonNode> touched = new LinkedHashSet<>(before.keySet());
+      // Sorted, so that the same writes always get the same sequence numbers.
+      Set<JsonNode> touched = new TreeSet<>(Comparator.comparing(JsonNode::toString));
+      touched.addAll(before.keySet());
       touched.addAll(after.keySet());
       for (JsonNode key : touched) {
         if (!Objects.equals(before.get(key), after.get(key))) {

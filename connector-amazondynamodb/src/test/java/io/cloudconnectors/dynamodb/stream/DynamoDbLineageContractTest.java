@@ -1,20 +1,19 @@
 package io.cloudconnectors.dynamodb.stream;
 
-import org.junit.jupiter.api.AfterAll;
-import java.time.Clock;
-import io.cloudconnectors.dynamodb.standin.DatedRelay;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneOffset;
-
 import io.cloudconnectors.core.contract.LineageContract;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
+import io.cloudconnectors.dynamodb.standin.DatedRelay;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 
 class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
   /** A stream keeps its records for a day, so the fixtures' service stays at this moment. */
@@ -42,7 +41,8 @@ class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
   @Override
   protected void createFixtureTable() {
     super.createFixtureTable();
-    service.enableStream(FIXTURE_TABLE, "NEW_AND_OLD_IMAGES", Clock.fixed(FIXTURE_TIME, ZoneOffset.UTC));
+    service.enableStream(
+        FIXTURE_TABLE, "NEW_AND_OLD_IMAGES", Clock.fixed(FIXTURE_TIME, ZoneOffset.UTC));
   }
 
   @Override
@@ -60,7 +60,9 @@ class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
   @Override
   protected Map<String, Object> streamOptions(String table) {
     Map<String, Object> options = Tables.with(service.sourceOptions(table), "read_mode = stream");
-    return table.equals(FIXTURE_TABLE) ? Tables.with(options, "url = \"" + relay.url() + "\"") : options;
+    return table.equals(FIXTURE_TABLE)
+        ? Tables.with(options, "url = \"" + relay.url() + "\"")
+        : options;
   }
 
   @Override
@@ -68,15 +70,14 @@ class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
     return false;
   }
 
-
   @Test
   void aFormat1CheckpointDuringTheSnapshotStillRestores() throws Exception {
-    assertFixtureRestores("format-1-during-snapshot.txt", SNAPSHOT, KEYS / 2, SNAPSHOT_THEN_CHANGES);
+    assertFixtureRestores(
+        "format-1-during-snapshot.txt", SNAPSHOT, KEYS / 2, SNAPSHOT_THEN_CHANGES);
   }
 
   @Test
   void aFormat1CheckpointAfterTheSnapshotStillRestores() throws Exception {
     assertFixtureRestores("format-1-after-snapshot.txt", SNAPSHOT, 3 * KEYS, SNAPSHOT_THEN_CHANGES);
   }
-
 }

@@ -103,18 +103,17 @@ class DynamoDbStreamTest extends StreamedTableTest {
     stream.backdate(Duration.ZERO);
     List<JsonNode> scans = new CopyOnWriteArrayList<>();
     Set<String> shardsRead = ConcurrentHashMap.newKeySet();
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          if (operation.equals("Scan")) {
-            scans.add(request);
-            delete("a");
-            Thread.sleep(1_000);
-          } else if (operation.equals("GetShardIterator")) {
-            shardsRead.add(request.get("ShardId").asText());
-          }
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      if (operation.equals("Scan")) {
+        scans.add(request);
+        delete("a");
+        Thread.sleep(1_000);
+      } else if (operation.equals("GetShardIterator")) {
+        shardsRead.add(request.get("ShardId").asText());
+      }
+      return reply;
+    });
     try (SourceRun run = start(BOTH + ", parallel_scan_threads = 1", null)) {
       assertThat(next(run, 2)).as("and no change from long before").containsExactly("+I1", "-D1");
     }
@@ -126,17 +125,16 @@ class DynamoDbStreamTest extends StreamedTableTest {
   void aRecordsTimeMayBeText() throws Exception {
     put("a", 1);
     put("a", 2);
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          for (JsonNode change : reply.body().findValues("dynamodb")) {
-            ((ObjectNode) change)
-                .put(
-                    "ApproximateCreationDateTime",
-                    change.has("OldImage") ? "2999-01-02T03:04:05.123456" : "2020-01-02T03:04:05");
-          }
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      for (JsonNode change : reply.body().findValues("dynamodb")) {
+        ((ObjectNode) change)
+            .put(
+                "ApproximateCreationDateTime",
+                change.has("OldImage") ? "2999-01-02T03:04:05.123456" : "2020-01-02T03:04:05");
+      }
+      return reply;
+    });
     try (SourceRun run = start(STREAM, null)) {
       assertThat(next(run, 2)).containsExactly("-U1", "+U2");
     }
@@ -180,11 +178,10 @@ class DynamoDbStreamTest extends StreamedTableTest {
     put("a", 1);
     stream.leadWithEmptyPages(300);
     AtomicInteger pages = new AtomicInteger();
-    service.intercept(
-        (operation, request, real) ->
-            operation.equals("GetRecords") && pages.incrementAndGet() % 200 == 0
-                ? Reply.error(400, "LimitExceededException", "Rate exceeded")
-                : real.call());
+    service.intercept((operation, request, real) ->
+        operation.equals("GetRecords") && pages.incrementAndGet() % 200 == 0
+            ? Reply.error(400, "LimitExceededException", "Rate exceeded")
+            : real.call());
     try (SourceRun run = start(STREAM, null)) {
       assertThat(next(run, 1)).containsExactly("+I1");
     }
@@ -248,15 +245,14 @@ class DynamoDbStreamTest extends StreamedTableTest {
     put("a", 2);
     PipelineSource source = build(STREAM, JobMode.STREAMING);
     AtomicInteger listings = new AtomicInteger();
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          if (operation.equals("DescribeStream") && listings.incrementAndGet() == 1) {
-            ((ArrayNode) reply.body().findValue("Shards"))
-                .removeIf(shard -> parents.contains(shard.get("ShardId").asText()));
-          }
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      if (operation.equals("DescribeStream") && listings.incrementAndGet() == 1) {
+        ((ArrayNode) reply.body().findValue("Shards"))
+            .removeIf(shard -> parents.contains(shard.get("ShardId").asText()));
+      }
+      return reply;
+    });
     try (SourceRun run = new SourceRun(source, 1, null)) {
       assertThat(next(run, 3)).containsExactly("+I1", "-U1", "+U2");
     }

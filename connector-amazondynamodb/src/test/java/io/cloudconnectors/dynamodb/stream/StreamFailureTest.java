@@ -108,14 +108,13 @@ class StreamFailureTest extends StreamedTableTest {
   @Test
   void aStreamThatIsBeingEnabledIsWaitedFor() {
     AtomicInteger listings = new AtomicInteger();
-    service.intercept(
-        (operation, request, real) -> {
-          Reply reply = real.call();
-          if (operation.equals("DescribeStream") && listings.incrementAndGet() < 3) {
-            ((ObjectNode) reply.body().get("StreamDescription")).put("StreamStatus", "ENABLING");
-          }
-          return reply;
-        });
+    service.intercept((operation, request, real) -> {
+      Reply reply = real.call();
+      if (operation.equals("DescribeStream") && listings.incrementAndGet() < 3) {
+        ((ObjectNode) reply.body().get("StreamDescription")).put("StreamStatus", "ENABLING");
+      }
+      return reply;
+    });
     build(BOTH, JobMode.STREAMING);
     assertThat(listings).hasValue(3);
   }

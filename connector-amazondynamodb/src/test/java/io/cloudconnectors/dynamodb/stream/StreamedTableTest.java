@@ -55,10 +55,9 @@ abstract class StreamedTableTest extends DynamoDbTest {
 
   static List<String> shown(SourceRun run) {
     return run.rows().stream()
-        .map(
-            row ->
-                row.getRowKind().shortString()
-                    + (row.getArity() > 1 ? row.getField(1) : row.getField(0)))
+        .map(row ->
+            row.getRowKind().shortString()
+                + (row.getArity() > 1 ? row.getField(1) : row.getField(0)))
         .toList();
   }
 

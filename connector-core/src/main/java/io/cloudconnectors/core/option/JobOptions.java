@@ -71,18 +71,17 @@ public final class JobOptions {
     Map<String, Object> merged = new HashMap<>(values);
     Map<String, Object> spellings = new HashMap<>();
     OptionValues.nested(block)
-        .forEach(
-            (key, value) -> {
-              String name = fold(key);
-              Object other = spellings.put(name, key);
-              if (other != null) {
-                throw invalid(other + " and " + key + " are one option; remove one of them");
-              }
-              if (!declared.contains(name)) {
-                log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
-              }
-              merged.put(name, value);
-            });
+        .forEach((key, value) -> {
+          String name = fold(key);
+          Object other = spellings.put(name, key);
+          if (other != null) {
+            throw invalid(other + " and " + key + " are one option; remove one of them");
+          }
+          if (!declared.contains(name)) {
+            log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
+          }
+          merged.put(name, value);
+        });
     return new JobOptions(plugin, declared, merged);
   }
 

@@ -21,15 +21,13 @@ final class OptionValues {
   /** SeaTunnel leaves {@code a.b = 1} as one key, where HOCON means {@code a { b = 1 }}. */
   static Map<String, Object> nested(Map<?, ?> block) {
     Map<String, Object> nested = new LinkedHashMap<>();
-    block.forEach(
-        (key, value) -> {
-          String[] path = key.toString().split("\\.", 2);
-          Object member =
-              path.length == 1 ? value : nested(Collections.singletonMap(path[1], value));
-          if (member != null) {
-            nested.merge(path[0], member, OptionValues::merged);
-          }
-        });
+    block.forEach((key, value) -> {
+      String[] path = key.toString().split("\\.", 2);
+      Object member = path.length == 1 ? value : nested(Collections.singletonMap(path[1], value));
+      if (member != null) {
+        nested.merge(path[0], member, OptionValues::merged);
+      }
+    });
     return nested;
   }
 

@@ -84,14 +84,13 @@ public final class DeadLetters implements AutoCloseable {
               + failure.reason());
     }
     String line =
-        Json.text(
-            json -> {
-              json.writeStartObject();
-              json.writeStringField("time", Instant.now().toString());
-              json.writeStringField("reason", failure.reason());
-              row.writeTo(json);
-              json.writeEndObject();
-            });
+        Json.text(json -> {
+          json.writeStartObject();
+          json.writeStringField("time", Instant.now().toString());
+          json.writeStringField("reason", failure.reason());
+          row.writeTo(json);
+          json.writeEndObject();
+        });
     try {
       if (out == null) {
         out = new FileOutputStream(file.toFile(), true);
@@ -106,6 +105,7 @@ public final class DeadLetters implements AutoCloseable {
   }
 
   /** Half a surrogate pair can be why a row is bad, and UTF-8 would make a question mark of it. */
+  @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
   private static String escapeLoneSurrogates(String line) {
     Matcher lone = LONE_SURROGATE.matcher(line);
     StringBuffer escaped = new StringBuffer();

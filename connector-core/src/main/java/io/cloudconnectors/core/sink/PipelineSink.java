@@ -132,7 +132,7 @@ class PipelineSink implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void>, Sup
 
   @Override
   public SinkWriter<SeaTunnelRow, Void, Void> createWriter(SinkWriter.Context context) {
-    return new PipelineWriter(this, context);
+    return SchemaChangeProxy.around(new PipelineWriter(this, context));
   }
 
   /** Lets the engine run the sinks of many tables in one task. */

@@ -24,6 +24,7 @@ final class PipelineWriter
   private final SinkWriter.Context context;
   private final Replicas replicas;
   private final Quota quota;
+  private final int width;
 
   /** Null if a bad row fails the job. */
   private final @Nullable RowLetters letters;
@@ -37,6 +38,7 @@ final class PipelineWriter
   PipelineWriter(PipelineSink sink, SinkWriter.Context context) {
     this.sink = sink;
     this.context = context;
+    this.width = sink.upstream().fields().size();
     this.letters = sink.settings().badRows().records() ? new RowLetters(sink.upstream()) : null;
     this.session = sink.table().open();
     try {
@@ -92,12 +94,30 @@ final class PipelineWriter
       if (closed) {
         writeLate(row);
       } else if (!sink.siblings().claim(row)) {
+        if (row.getArity() != width) {
+          throw refuseSchemaChange("a row has " + row.getArity() + " fields in place of " + width);
+        }
         replicas.check(row);
         encode(row);
       }
     } catch (Throwable e) {
       throw pipeline.fail(ConnectorException.from("write to " + sink.table().name(), e));
     }
+  }
+
+  /**
+   * Fails the job, since encoders find values by position and would store them under wrong names.
+   */
+  synchronized ConnectorException refuseSchemaChange(String sign) {
+    return pipeline.fail(
+        ConnectorException.invalidJob(
+            "Cannot write to "
+                + sink.table().name()
+                + ": the schema of the upstream table "
+                + sink.upstream().name()
+                + " has changed ("
+                + sign
+                + "), and this sink does not follow schema changes; start the job afresh, so that it is planned with the new columns"));
   }
 
   private void encode(SeaTunnelRow row) {

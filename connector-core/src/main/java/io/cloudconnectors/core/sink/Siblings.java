@@ -21,6 +21,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
  * before it ships any, which is how they learn of each other.
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 final class Siblings implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Map<ReadonlyConfig, Set<String>> BLOCKS =

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The table whose rows a sink receives. */
 @Value
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public class Upstream implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
@@ -54,6 +55,7 @@ public class Upstream implements Serializable {
   }
 
   /** The option's text with this table's names in place of {@code ${table}} and its kin. */
+  @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
   public String fillIn(JobOptions options, Option<String> target) {
     Matcher placeholder = PLACEHOLDER.matcher(options.get(target));
     StringBuffer filled = new StringBuffer();

@@ -79,11 +79,10 @@ final class Commits implements AutoCloseable {
     String action = "commit the positions in " + sessions.table(table).name();
     try {
       Patience.ofRead(action, timeoutMillis)
-          .call(
-              () -> {
-                sessions.of(table).commit(splits);
-                return splits;
-              });
+          .call(() -> {
+            sessions.of(table).commit(splits);
+            return splits;
+          });
     } catch (RuntimeException e) {
       failure = ConnectorException.from(action, e);
     }

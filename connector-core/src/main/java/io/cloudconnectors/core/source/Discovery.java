@@ -45,24 +45,22 @@ final class Discovery implements AutoCloseable {
     if (round == null && System.nanoTime() - startedAt >= INTERVAL) {
       startedAt = System.nanoTime();
       Map<String, Set<String>> known = new HashMap<>();
-      tables.forEach(
-          (id, table) -> {
-            if (!table.isBounded()) {
-              known.put(id, lineage.knownNames(id));
-            }
-          });
+      tables.forEach((id, table) -> {
+        if (!table.isBounded()) {
+          known.put(id, lineage.knownNames(id));
+        }
+      });
       round = CompletableFuture.supplyAsync(() -> list(known), thread);
     }
   }
 
   private Map<String, List<Split>> list(Map<String, Set<String>> known) {
     Map<String, List<Split>> listings = new HashMap<>();
-    known.forEach(
-        (id, names) -> {
-          Patience patience =
-              Patience.ofRead("list the shards of " + sessions.table(id).name(), timeoutMillis);
-          listings.put(id, patience.call(() -> sessions.of(id).discover(names)));
-        });
+    known.forEach((id, names) -> {
+      Patience patience =
+          Patience.ofRead("list the shards of " + sessions.table(id).name(), timeoutMillis);
+      listings.put(id, patience.call(() -> sessions.of(id).discover(names)));
+    });
     return listings;
   }
 

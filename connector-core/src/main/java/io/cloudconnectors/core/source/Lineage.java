@@ -20,6 +20,7 @@ import java.util.stream.Stream;
  * <p>A split waits until it is handed to a reader. In an endless read it is then active until it is
  * reported finished, and its children wait for that.
  */
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public final class Lineage implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -91,11 +92,10 @@ public final class Lineage implements Serializable {
       }
     }
     absences.keySet().removeAll(listed);
-    finished.removeIf(
-        id ->
-            id.startsWith(table + "/")
-                && !listed.contains(id)
-                && absences.merge(id, 1, Integer::sum) >= ABSENCES_TO_FORGET);
+    finished.removeIf(id ->
+        id.startsWith(table + "/")
+            && !listed.contains(id)
+            && absences.merge(id, 1, Integer::sum) >= ABSENCES_TO_FORGET);
     absences.keySet().retainAll(finished);
   }
 

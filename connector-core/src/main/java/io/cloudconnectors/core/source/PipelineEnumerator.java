@@ -35,10 +35,8 @@ final class PipelineEnumerator implements SourceSplitEnumerator<Split, Lineage> 
     try {
       synchronized (context) {
         // A finished split leaves no trace in a bounded read, so a table is planned only once.
-        tables.forEach(
-            (id, table) ->
-                lineage.plan(
-                    id, () -> table.splits(context.currentParallelism()), discovery == null));
+        tables.forEach((id, table) ->
+            lineage.plan(id, () -> table.splits(context.currentParallelism()), discovery == null));
         running = true;
         context.registeredReaders().forEach(this::serve);
       }

@@ -161,17 +161,16 @@ final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   }
 
   private void startOrphans() {
-    children.removeIf(
-        split -> {
-          // Flink delivers an assignment split by split, so a parent may be still to come.
-          boolean free =
-              (!bounded || noMoreSplits || split.parents().isEmpty())
-                  && split.parentIds().stream().noneMatch(unfinished::containsKey);
-          if (free) {
-            fetcher.start(split);
-          }
-          return free;
-        });
+    children.removeIf(split -> {
+      // Flink delivers an assignment split by split, so a parent may be still to come.
+      boolean free =
+          (!bounded || noMoreSplits || split.parents().isEmpty())
+              && split.parentIds().stream().noneMatch(unfinished::containsKey);
+      if (free) {
+        fetcher.start(split);
+      }
+      return free;
+    });
   }
 
   @Override

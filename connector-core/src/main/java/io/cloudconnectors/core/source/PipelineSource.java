@@ -21,6 +21,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** The source of every connector. */
 @RequiredArgsConstructor(access = AccessLevel.PACKAGE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public final class PipelineSource
     implements SeaTunnelSource<SeaTunnelRow, Split, Lineage>,
         SupportParallelism,

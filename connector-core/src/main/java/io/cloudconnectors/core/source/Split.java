@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 @Value
 @With
 @AllArgsConstructor(access = AccessLevel.PACKAGE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public class Split implements SourceSplit {
   private static final long serialVersionUID = 1L;
 

@@ -29,6 +29,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A SeaTunnel type as codecs plan with it, the same on every version of SeaTunnel. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public final class FieldType implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -108,10 +109,9 @@ public final class FieldType implements Serializable {
     return Arrays.stream(Kind.values())
         .filter(kind -> kind.name().equals(name))
         .findAny()
-        .orElseThrow(
-            () ->
-                ConnectorException.invalidJob(
-                    "The type " + name + " is not supported; cast the field to another"));
+        .orElseThrow(() ->
+            ConnectorException.invalidJob(
+                "The type " + name + " is not supported; cast the field to another"));
   }
 
   private static FieldType composed(Kind kind, SeaTunnelDataType<?>... parts) {

@@ -1,16 +1,15 @@
 package io.cloudconnectors.core.contract;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
-import io.cloudconnectors.core.source.PipelineSource;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.cloudconnectors.core.source.PipelineSource;
 import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +35,6 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
   private static final List<Long> FIXTURE_VERSIONS = List.of(0L, 1L, 2L, 3L);
 
   private boolean fixtureTableFilled;
-
 
   protected abstract PipelineSourceFactory factory();
 
@@ -165,7 +163,6 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     assertEachKeyInOrder(kept, 6);
   }
 
-
   @Test
   void aFormat1CheckpointInMidReshardStillRestores() throws Exception {
     assertFixtureRestores("format-1-reshard.txt", "", 2 * KEYS, FIXTURE_VERSIONS);
@@ -177,11 +174,12 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
    * @param recordAfter how many changes a recording emits before its checkpoint
    * @param versions what the whole job emits of each key
    */
-  protected void assertFixtureRestores(String name, String options, int recordAfter, List<Long> versions)
-      throws Exception {
+  protected void assertFixtureRestores(
+      String name, String options, int recordAfter, List<Long> versions) throws Exception {
     fillFixtureTable();
     PipelineSource source =
-        SourceRun.build(factory(), Tables.with(streamOptions(FIXTURE_TABLE), options), JobMode.STREAMING);
+        SourceRun.build(
+            factory(), Tables.with(streamOptions(FIXTURE_TABLE), options), JobMode.STREAMING);
     Path file = Path.of("src/test/resources/checkpoints", name);
     if (!Files.exists(file)) {
       try (SourceRun run = new SourceRun(source, 2, null)) {
@@ -212,5 +210,4 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
       }
     }
   }
-
 }

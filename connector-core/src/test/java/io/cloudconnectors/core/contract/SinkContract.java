@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -199,6 +201,22 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
         .hasMessageContainingAll("payload", "surrogate");
     assertThatThrownBy(run::checkpoint).hasMessageContaining("surrogate");
     assertThatThrownBy(run::close).hasMessageContaining("surrogate");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4})
+  void aRowOfAnotherWidthFailsTheJobAndIsNoDeadLetter(int width, @TempDir Path directory)
+      throws Exception {
+    String table = newLedger();
+    SinkRun run = open(table, Letters.options(directory));
+    Object[] fields = Arrays.copyOf(new Object[] {"key", 1L, "new column", "payload"}, width);
+
+    assertThatThrownBy(() -> run.write(new SeaTunnelRow(fields)))
+        .hasMessageContainingAll(table, "schema", width + " fields in place of 3");
+
+    assertThatThrownBy(run::close).hasMessageContaining("schema");
+    assertThat(service.ledger(table)).isEmpty();
+    assertThat(Letters.in(directory)).isEmpty();
   }
 
   @Test

@@ -1,13 +1,13 @@
 package io.cloudconnectors.core.contract;
 
+import io.cloudconnectors.core.standin.LedgerRow;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;
-import java.nio.file.Path;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +29,10 @@ record StreamFixture(List<LedgerRow> emitted, SourceRun.State state) {
 
   void write(Path file) throws IOException {
     List<String> lines = new ArrayList<>();
-    lines.add(emitted.stream().map(row -> row.id() + "@" + row.version()).collect(Collectors.joining(" ")));
+    lines.add(
+        emitted.stream()
+            .map(row -> row.id() + "@" + row.version())
+            .collect(Collectors.joining(" ")));
     lines.add(Base64.getEncoder().encodeToString(state.enumerator()));
     state.splits().forEach(split -> lines.add(Base64.getEncoder().encodeToString(split)));
     Files.write(file, lines);

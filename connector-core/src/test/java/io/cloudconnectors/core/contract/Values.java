@@ -140,15 +140,16 @@ public final class Values {
 
   /** A form of the value in which arrays and bytes at any depth compare by content. */
   public static Object comparable(Object value) {
-    if (value instanceof SeaTunnelRow row) {
-      return comparable(row.getFields());
-    } else if (value instanceof Object[] items) {
-      return Arrays.stream(items).map(Values::comparable).toList();
-    } else if (value instanceof Map<?, ?> map) {
-      Map<Object, Object> members = new HashMap<>();
-      map.forEach((key, member) -> members.put(key, comparable(member)));
-      return members;
-    }
-    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    return switch (value) {
+      case SeaTunnelRow row -> comparable(row.getFields());
+      case Object[] items -> Arrays.stream(items).map(Values::comparable).toList();
+      case Map<?, ?> map -> {
+        Map<Object, Object> members = new HashMap<>();
+        map.forEach((key, member) -> members.put(key, comparable(member)));
+        yield members;
+      }
+      case byte[] bytes -> ByteBuffer.wrap(bytes);
+      case null, default -> value;
+    };
   }
 }

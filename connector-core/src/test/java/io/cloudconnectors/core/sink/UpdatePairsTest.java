@@ -13,10 +13,8 @@ class UpdatePairsTest {
   @Test
   void noRequestEndsBetweenTheHalvesOfAnUpdateAndALoneHalfIsSent() {
     Encoder encoder =
-        new UpdatePairs(
-            (row, out) ->
-                out.accept(
-                    SimulatedTable.entry(row.getField(0), (Integer) row.getField(1), false)));
+        new UpdatePairs((row, out) ->
+            out.accept(SimulatedTable.entry(row.getField(0), (Integer) row.getField(1), false)));
     SimulatedTable sender =
         new SimulatedTable(BatchLimits.builder().entries(3).bytes(1 << 20).runs(true).build());
     List<List<Integer>> requests = new CopyOnWriteArrayList<>();

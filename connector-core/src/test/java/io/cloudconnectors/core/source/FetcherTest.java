@@ -56,21 +56,20 @@ class FetcherTest {
     // An insert and then only updates, in pages of 300: every full run and page would end in one.
     AtomicInteger next = new AtomicInteger();
     Endless table =
-        new Endless(
-            () -> {
-              Run run = new Run();
-              do {
-                int n = next.getAndIncrement();
-                run.add(
-                    Tables.row(
-                        n == 0
-                            ? RowKind.INSERT
-                            : n % 2 == 1 ? RowKind.UPDATE_BEFORE : RowKind.UPDATE_AFTER,
-                        n),
-                    1);
-              } while (!run.isFull() && next.get() % 300 != 0);
-              return run.end(new byte[1], Run.Next.YIELD);
-            });
+        new Endless(() -> {
+          Run run = new Run();
+          do {
+            int n = next.getAndIncrement();
+            run.add(
+                Tables.row(
+                    n == 0
+                        ? RowKind.INSERT
+                        : n % 2 == 1 ? RowKind.UPDATE_BEFORE : RowKind.UPDATE_AFTER,
+                    n),
+                1);
+          } while (!run.isFull() && next.get() % 300 != 0);
+          return run.end(new byte[1], Run.Next.YIELD);
+        });
     try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000, Meters.unwatched())) {
       fetcher.start(table.splits(1).get(0));
       for (int emitted = 0; emitted < 5_000; ) {
@@ -86,13 +85,12 @@ class FetcherTest {
   void aSlowConsumerBoundsWhatIsFetchedAndEverySplitGetsItsTurn() throws InterruptedException {
     AtomicInteger fetched = new AtomicInteger();
     Endless table =
-        new Endless(
-            () -> {
-              Run run = new Run();
-              run.add(Tables.row(), 100_000);
-              fetched.incrementAndGet();
-              return run.end(new byte[1], Run.Next.YIELD);
-            });
+        new Endless(() -> {
+          Run run = new Run();
+          run.add(Tables.row(), 100_000);
+          fetched.incrementAndGet();
+          return run.end(new byte[1], Run.Next.YIELD);
+        });
     try (Fetcher fetcher = new Fetcher(Map.of("t", table), 1_000, Meters.unwatched())) {
       table.splits(1).forEach(fetcher::start);
       await().until(() -> fetched.get() > 40);

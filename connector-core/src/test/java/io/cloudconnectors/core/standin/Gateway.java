@@ -52,7 +52,7 @@ final class Gateway implements AutoCloseable {
       socket.setReuseAddress(true);
       socket.bind(new InetSocketAddress(LOOPBACK, at), 512);
       listener = socket;
-      start(() -> accept(socket));
+      Thread.startVirtualThread(() -> accept(socket));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -64,8 +64,8 @@ final class Gateway implements AutoCloseable {
         Socket client = socket.accept();
         Socket server = new Socket(LOOPBACK, serverPort);
         clients.add(client);
-        start(() -> relay(client, server));
-        start(() -> relay(server, client));
+        Thread.startVirtualThread(() -> relay(client, server));
+        Thread.startVirtualThread(() -> relay(server, client));
       }
     } catch (IOException closed) {
       shut(socket);
@@ -82,12 +82,6 @@ final class Gateway implements AutoCloseable {
     } finally {
       clients.remove(from);
     }
-  }
-
-  private static void start(Runnable task) {
-    Thread thread = new Thread(task, "stand-in-gateway");
-    thread.setDaemon(true);
-    thread.start();
   }
 
   private static void shut(Closeable socket) {

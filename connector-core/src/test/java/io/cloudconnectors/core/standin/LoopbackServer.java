@@ -9,7 +9,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** An HTTP server on a free port of loopback, with a thread for each open call. */
+/** An HTTP server on a free port of loopback, with a virtual thread for each open call. */
 public final class LoopbackServer implements AutoCloseable {
   static {
     // Otherwise each reply waits for a delayed acknowledgement, and idle connections are cut early.
@@ -17,8 +17,7 @@ public final class LoopbackServer implements AutoCloseable {
     System.setProperty("sun.net.httpserver.maxIdleConnections", "2000");
   }
 
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(task -> new Thread(task, "stand-in-http"));
+  private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
   private final HttpServer server;
 
   public LoopbackServer(HttpHandler handler) {

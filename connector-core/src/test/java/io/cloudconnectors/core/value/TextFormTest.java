@@ -41,34 +41,34 @@ class TextFormTest {
       delimiter = '|',
       textBlock =
           """
-      int            | ' +12 '                  | 12
-      int            | 1.2e1                    | 12
-      int            | 12.000                   | 12
-      int            | -2147483648              | -2147483648
-      tinyint        | -128                     | -128
-      bigint         | 9223372036854775807      | 9223372036854775807
-      bigint         | 1735689600000            | 1735689600000
-      bigint         | 0e999999999              | 0
-      decimal(4, 2)  | 19.99000                 | 19.99
-      decimal(4, 2)  | 1e1                      | 10.00
-      decimal(2, 2)  | 0                        | 0.00
-      float          | 16777217                 | 1.6777216E7
-      double         | .5                       | 0.5
-      double         | -Infinity                | -Infinity
-      boolean        | ' TRUE'                  | true
-      date           | 2024/1/2                 | 2024-01-02
-      date           | 20240102                 | 2024-01-02
-      date           | 2024-01-02T08:00+08:00   | 2024-01-02
-      time           | 3:04                     | 03:04
-      time           | 01:00:00+02              | 23:00
-      timestamp      | 2024-01-02               | 2024-01-02T00:00
-      timestamp      | ' 2024-01-02  03:04:05 ' | 2024-01-02T03:04:05
-      timestamp      | 2015-09-15t19:58:22,947z | 2015-09-15T19:58:22.947
-      timestamp      | 2024-01-01 03:04:05 +0530 | 2023-12-31T21:34:05
-      timestamp      | 20240102T030405 UTC      | 2024-01-02T03:04:05
-      timestamp      | 2024-07-01T12:00+02:00[Europe/Paris] | 2024-07-01T10:00
-      timestamp      | 2024-01-02T03:04:05.1234567890 | 2024-01-02T03:04:05.123456789
-      """)
+          int            | ' +12 '                  | 12
+          int            | 1.2e1                    | 12
+          int            | 12.000                   | 12
+          int            | -2147483648              | -2147483648
+          tinyint        | -128                     | -128
+          bigint         | 9223372036854775807      | 9223372036854775807
+          bigint         | 1735689600000            | 1735689600000
+          bigint         | 0e999999999              | 0
+          decimal(4, 2)  | 19.99000                 | 19.99
+          decimal(4, 2)  | 1e1                      | 10.00
+          decimal(2, 2)  | 0                        | 0.00
+          float          | 16777217                 | 1.6777216E7
+          double         | .5                       | 0.5
+          double         | -Infinity                | -Infinity
+          boolean        | ' TRUE'                  | true
+          date           | 2024/1/2                 | 2024-01-02
+          date           | 20240102                 | 2024-01-02
+          date           | 2024-01-02T08:00+08:00   | 2024-01-02
+          time           | 3:04                     | 03:04
+          time           | 01:00:00+02              | 23:00
+          timestamp      | 2024-01-02               | 2024-01-02T00:00
+          timestamp      | ' 2024-01-02  03:04:05 ' | 2024-01-02T03:04:05
+          timestamp      | 2015-09-15t19:58:22,947z | 2015-09-15T19:58:22.947
+          timestamp      | 2024-01-01 03:04:05 +0530 | 2023-12-31T21:34:05
+          timestamp      | 20240102T030405 UTC      | 2024-01-02T03:04:05
+          timestamp      | 2024-07-01T12:00+02:00[Europe/Paris] | 2024-07-01T10:00
+          timestamp      | 2024-01-02T03:04:05.1234567890 | 2024-01-02T03:04:05.123456789
+          """)
   void otherSpellingsGiveTheSameValue(String type, String text, String expected) {
     assertThat(parse(type, text)).hasToString(expected);
   }
@@ -78,37 +78,37 @@ class TextFormTest {
       delimiter = '|',
       textBlock =
           """
-      tinyint         | 128                  | out of range for TINYINT
-      smallint        | -32769               | out of range for SMALLINT
-      int             | 1735689600000        | out of range for INT
-      bigint          | 9223372036854775808  | out of range for BIGINT
-      bigint          | 1e999999999          | out of range for BIGINT
-      int             | 19.99                | has a fraction
-      int             | 1e-999999999         | has a fraction
-      int             | ''                   | is not a number
-      int             | -                    | is not a number
-      int             | 1,234                | is not a number
-      decimal(4, 2)   | 100                  | out of range for DECIMAL(4, 2)
-      decimal(4, 2)   | 1.005                | more decimal places
-      decimal(4, 2)   | 1e-999999999         | more decimal places
-      float           | 1e39                 | out of range for FLOAT
-      double          | 1e309                | out of range for DOUBLE
-      double          | 1d                   | is not a number
-      double          | 0x1p3                | is not a number
-      boolean         | 1                    | neither true nor false
-      date            | 01/02/2024           | a four-digit year first
-      date            | 2023-02-29           | not a leap year
-      date            | 2024-01-02T00:00+01  | has a time of day
-      time            | 2024                 | is not a time
-      timestamp       | 1735689600           | is not a date
-      timestamp       | 2024-01-02 03:04 PM  | is not a date
-      timestamp       | 2024-01-02T03:04:05.1234567891 | nanosecond
-      map<int,int>    | {"1":1,"01":2}       | both the key
-      map<string,int> | {"a":1.5}            | field a: 1.5 has a fraction
-      array<int>      | [1,[2]]              | field [1]: the JSON value does not have the shape of INT
-      array<int>      | [1] 2                | is not one ARRAY<INT>
-      array<int>      | [1                   | is not valid JSON
-      """)
+          tinyint         | 128                  | out of range for TINYINT
+          smallint        | -32769               | out of range for SMALLINT
+          int             | 1735689600000        | out of range for INT
+          bigint          | 9223372036854775808  | out of range for BIGINT
+          bigint          | 1e999999999          | out of range for BIGINT
+          int             | 19.99                | has a fraction
+          int             | 1e-999999999         | has a fraction
+          int             | ''                   | is not a number
+          int             | -                    | is not a number
+          int             | 1,234                | is not a number
+          decimal(4, 2)   | 100                  | out of range for DECIMAL(4, 2)
+          decimal(4, 2)   | 1.005                | more decimal places
+          decimal(4, 2)   | 1e-999999999         | more decimal places
+          float           | 1e39                 | out of range for FLOAT
+          double          | 1e309                | out of range for DOUBLE
+          double          | 1d                   | is not a number
+          double          | 0x1p3                | is not a number
+          boolean         | 1                    | neither true nor false
+          date            | 01/02/2024           | a four-digit year first
+          date            | 2023-02-29           | not a leap year
+          date            | 2024-01-02T00:00+01  | has a time of day
+          time            | 2024                 | is not a time
+          timestamp       | 1735689600           | is not a date
+          timestamp       | 2024-01-02 03:04 PM  | is not a date
+          timestamp       | 2024-01-02T03:04:05.1234567891 | nanosecond
+          map<int,int>    | {"1":1,"01":2}       | both the key
+          map<string,int> | {"a":1.5}            | field a: 1.5 has a fraction
+          array<int>      | [1,[2]]              | field [1]: the JSON value does not have the shape of INT
+          array<int>      | [1] 2                | is not one ARRAY<INT>
+          array<int>      | [1                   | is not valid JSON
+          """)
   void whatWouldNotArriveExactlyIsRefusedWithItsCause(String type, String text, String cause) {
     assertThatThrownBy(() -> parse(type, text))
         .isInstanceOf(BadValueException.class)

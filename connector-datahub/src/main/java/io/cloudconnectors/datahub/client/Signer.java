@@ -67,11 +67,10 @@ final class Signer {
     Request.Builder request = new Request.Builder().url(url).method(method, body);
     StringBuilder text = new StringBuilder(method).append('\n');
     text.append(body == null ? "" : body.contentType()).append('\n').append(date).append('\n');
-    headers.forEach(
-        (name, value) -> {
-          request.addHeader(name, value);
-          text.append(name).append(':').append(value).append('\n');
-        });
+    headers.forEach((name, value) -> {
+      request.addHeader(name, value);
+      text.append(name).append(':').append(value).append('\n');
+    });
     byte[] signature = hmac.hashString(text.append(url.encodedPath()), UTF_8).asBytes();
     return request
         .addHeader("Date", date)

@@ -67,9 +67,8 @@ final class Routes {
   static Routes of(List<ShardEntry> listing, boolean extending) throws IOException {
     List<ShardEntry> open =
         listing.stream()
-            .filter(
-                shard ->
-                    shard.getState() == ShardState.ACTIVE || shard.getState() == ShardState.OPENING)
+            .filter(shard ->
+                shard.getState() == ShardState.ACTIVE || shard.getState() == ShardState.OPENING)
             .sorted(
                 extending
                     ? Comparator.comparingLong(shard -> Long.parseLong(shard.getShardId()))

@@ -42,12 +42,11 @@ final class TopicSender extends PutSender {
       return;
     }
     batch.reportAll(Outcome.STORED);
-    failures.forEach(
-        (index, failure) ->
-            batch.report(
-                index,
-                failure instanceof Refusal
-                    ? outcomeOf((Refusal) failure, sentWidth, Outcome::rejected)
-                    : outcomeOf((IOException) failure)));
+    failures.forEach((index, failure) ->
+        batch.report(
+            index,
+            failure instanceof Refusal
+                ? outcomeOf((Refusal) failure, sentWidth, Outcome::rejected)
+                : outcomeOf((IOException) failure)));
   }
 }

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan for reading one topic. Each shard is a split, whose range is where its reading ends. */
 @Value
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class DataHubSourceTable implements SourceTable {
   private static final long serialVersionUID = 1L;
 

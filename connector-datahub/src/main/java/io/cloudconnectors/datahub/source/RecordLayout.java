@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a topic's records become a job's rows: the fields that are read, then any metadata. */
 @Value
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class RecordLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 

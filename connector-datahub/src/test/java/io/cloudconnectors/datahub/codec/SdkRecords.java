@@ -74,12 +74,11 @@ public final class SdkRecords {
                 columns.stream().map(column -> column.<Object>map(v -> v).injectNull(0.1)).toList())
             .as(List::toArray);
     return Combinators.combine(values, Arbitraries.of(RowKind.class))
-        .as(
-            (fields, kind) -> {
-              SeaTunnelRow row = new SeaTunnelRow(fields);
-              row.setRowKind(kind);
-              return row;
-            })
+        .as((fields, kind) -> {
+          SeaTunnelRow row = new SeaTunnelRow(fields);
+          row.setRowKind(kind);
+          return row;
+        })
         .list()
         .ofMinSize(1)
         .ofMaxSize(3)

@@ -174,10 +174,8 @@ public final class DataHubStandIn extends GatedStandIn {
   @Override
   public List<LedgerRow> ledger(String table) {
     return dump(table).stream()
-        .map(
-            row ->
-                new LedgerRow(
-                    row.get("id"), Long.parseLong(row.get("version")), row.get("payload")))
+        .map(row ->
+            new LedgerRow(row.get("id"), Long.parseLong(row.get("version")), row.get("payload")))
         .toList();
   }
 

@@ -123,11 +123,10 @@ final class Connection {
             .setAttemptDirectPath(false)
             .setChannelPoolSettings(size)
             .setChannelConfigurator(this::configure)
-            .setChannelPrimer(
-                channel -> {
-                  channels.removeIf(ManagedChannel::isTerminated);
-                  channels.add(channel);
-                })
+            .setChannelPrimer(channel -> {
+              channels.removeIf(ManagedChannel::isTerminated);
+              channels.add(channel);
+            })
             .build();
     String features = Base64.getUrlEncoder().encodeToString(FEATURES.toByteArray());
     try {

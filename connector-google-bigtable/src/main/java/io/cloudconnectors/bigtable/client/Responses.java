@@ -33,6 +33,7 @@ public final class Responses {
   }
 
   /** Null after the last. */
+  @SuppressWarnings("ReferenceEquality") // An empty response is not the end.
   byte @Nullable [] take() throws InterruptedException, StatusException {
     byte[] response = arrived.take();
     if (response != END) {

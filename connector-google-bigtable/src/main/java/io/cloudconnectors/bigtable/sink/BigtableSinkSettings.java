@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The sink's options for one upstream table. */
 @Value
 @Builder
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class BigtableSinkSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 

@@ -13,6 +13,7 @@ import lombok.Value;
 
 /** The indexes of the fields of a row that is one cell, apart from those of its key. */
 @Value
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class CellLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 

@@ -68,13 +68,12 @@ final class MutationEncoder implements Changelog.Changes {
     this.maps =
         planned.stream()
             .filter(Column::isMap)
-            .map(
-                column ->
-                    new MapColumn(
-                        column,
-                        settings.layout().typeOf(column.field()),
-                        settings.encoding().form(column),
-                        settings.nullMode() == BigtableSinkSettings.NullMode.SKIP))
+            .map(column ->
+                new MapColumn(
+                    column,
+                    settings.layout().typeOf(column.field()),
+                    settings.encoding().form(column),
+                    settings.nullMode() == BigtableSinkSettings.NullMode.SKIP))
             .toArray(MapColumn[]::new);
     this.writers =
         Stream.concat(

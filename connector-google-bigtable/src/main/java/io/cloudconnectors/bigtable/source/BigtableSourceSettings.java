@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The source's options for one table. */
 @Value
 @Builder
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class BigtableSourceSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 

@@ -16,6 +16,7 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 
 /** The plan for scanning one table. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 final class BigtableSourceTable implements SourceTable {
   private static final long serialVersionUID = 1L;
 

@@ -55,12 +55,11 @@ class Position {
     out.writeLong(~rows);
     writeSized(out, key.bytes());
     out.writeInt(marks.size());
-    marks.forEach(
-        (family, mark) -> {
-          out.writeUTF(family);
-          writeSized(out, mark.qualifier());
-          out.writeLong(mark.micros());
-        });
+    marks.forEach((family, mark) -> {
+      out.writeUTF(family);
+      writeSized(out, mark.qualifier());
+      out.writeLong(mark.micros());
+    });
     return out.toByteArray();
   }
 

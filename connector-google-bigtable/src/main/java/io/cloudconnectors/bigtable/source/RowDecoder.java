@@ -78,10 +78,9 @@ final class RowDecoder implements Decoder {
       others = slots.stream().filter(slot -> slot.column.isMap()).toArray(Slot[]::new);
       qualifiers = new Names(byQualifier.keySet());
       named = new Slot[qualifiers.size()][];
-      byQualifier.forEach(
-          (name, own) ->
-              named[qualifiers.indexOf(name)] =
-                  Stream.concat(own.stream(), Arrays.stream(others)).toArray(Slot[]::new));
+      byQualifier.forEach((name, own) ->
+          named[qualifiers.indexOf(name)] =
+              Stream.concat(own.stream(), Arrays.stream(others)).toArray(Slot[]::new));
     }
   }
 
@@ -95,6 +94,11 @@ final class RowDecoder implements Decoder {
     byte[] value = NOTHING;
     int from;
     int length;
+
+    @SuppressWarnings("ReferenceEquality") // A response may be empty, but is never this array.
+    boolean holdsBytes() {
+      return qualifier != NOTHING;
+    }
   }
 
   RowDecoder(String table, RowLayout layout) {
@@ -153,6 +157,7 @@ final class RowDecoder implements Decoder {
   }
 
   /** A chunk may name its column again for an older version. */
+  @SuppressWarnings("ReferenceEquality") // Each column has one array of slots.
   private boolean isLastNoted(Slot[] slots, byte[] bytes, int from, int length) {
     Cell last = count == 0 ? null : cells.get(count - 1);
     return last != null
@@ -190,7 +195,7 @@ final class RowDecoder implements Decoder {
       run.reject(ConnectorException.badRow(action, key, e), this::writeRecord);
     }
     // Or cells that only a wider row used would keep their responses in memory.
-    for (int i = count; i < cells.size() && cells.get(i).qualifier != NOTHING; i++) {
+    for (int i = count; i < cells.size() && cells.get(i).holdsBytes(); i++) {
       cells.get(i).qualifier = NOTHING;
       cells.get(i).value = NOTHING;
     }

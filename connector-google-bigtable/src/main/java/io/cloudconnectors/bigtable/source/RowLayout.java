@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Where each field of the schema comes from: the row key, or columns. */
 @Value
+@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 class RowLayout implements Serializable {
   private static final long serialVersionUID = 1L;
 

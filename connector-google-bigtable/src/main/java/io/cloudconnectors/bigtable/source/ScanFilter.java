@@ -103,9 +103,12 @@ final class ScanFilter {
     return filter().setFamilyNameRegexFilter(anyOf(names)).build();
   }
 
-  /** An RE2 pattern that matches these names and nothing else. */
+  /**
+   * An RE2 pattern that matches these names and nothing else. Its group is a plain one, because
+   * data.proto forbids a colon anywhere in a family's pattern.
+   */
   private static String anyOf(Set<String> names) {
-    return names.stream().map(ScanFilter::literal).collect(Collectors.joining("|", "(?:", ")"));
+    return names.stream().map(ScanFilter::literal).collect(Collectors.joining("|", "(", ")"));
   }
 
   private static String literal(String name) {

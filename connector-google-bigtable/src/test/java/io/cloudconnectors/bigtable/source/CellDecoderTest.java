@@ -63,10 +63,9 @@ class CellDecoderTest {
     }
     assertThat(position.isInsideRow()).isFalse();
     assertThat(run.rows())
-        .allSatisfy(
-            cell ->
-                assertThat(text(cell.getField(4)))
-                    .isEqualTo(cell.getField(1) + text(cell.getField(2)) + cell.getField(3)))
+        .allSatisfy(cell ->
+            assertThat(text(cell.getField(4)))
+                .isEqualTo(cell.getField(1) + text(cell.getField(2)) + cell.getField(3)))
         .extracting(cell -> text(cell.getField(4)))
         .hasSize(27)
         .doesNotHaveDuplicates();

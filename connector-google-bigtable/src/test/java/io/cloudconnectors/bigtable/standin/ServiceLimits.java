@@ -72,6 +72,10 @@ final class ServiceLimits {
     filter.getChain().getFiltersList().forEach(ServiceLimits::check);
     filter.getInterleave().getFiltersList().forEach(ServiceLimits::check);
     check(filter.getTimestampRangeFilter());
+    // data.proto, RowFilter.family_name_regex_filter: no colon, even as the pattern's own syntax.
+    require(
+        !filter.getFamilyNameRegexFilter().contains(":"),
+        "A family's pattern must not hold a colon");
   }
 
   private static void check(TimestampRange range) {

@@ -126,16 +126,15 @@ final class BigtableServer extends HandlerRegistry implements Server {
             .build();
     return ServerMethodDefinition.create(
         method,
-        ServerCalls.asyncServerStreamingCall(
-            (request, reply) -> {
-              try {
-                stream(
-                    answer(name.substring(name.indexOf('/') + 1), request),
-                    (ServerCallStreamObserver<byte[]>) reply);
-              } catch (InvalidProtocolBufferException | StatusRuntimeException e) {
-                reply.onError(e);
-              }
-            }));
+        ServerCalls.asyncServerStreamingCall((request, reply) -> {
+          try {
+            stream(
+                answer(name.substring(name.indexOf('/') + 1), request),
+                (ServerCallStreamObserver<byte[]>) reply);
+          } catch (InvalidProtocolBufferException | StatusRuntimeException e) {
+            reply.onError(e);
+          }
+        }));
   }
 
   private Iterator<byte[]> answer(String method, byte[] request)

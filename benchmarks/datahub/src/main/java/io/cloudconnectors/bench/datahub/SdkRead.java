@@ -21,18 +21,17 @@ public final class SdkRead {
     DatahubClient client = SdkRecords.client(trial);
     RecordSchema schema = SdkRecords.schema(client);
     SeaTunnelRowType type = trial.rows().shape().rowType();
-    SdkRecords.onEachShard(
-        index -> {
-          String shard = String.valueOf(index);
-          Receipt receipt = Receipts.ofThisThread();
-          String cursor = client.getCursor(PROJECT, TOPIC, shard, CursorType.OLDEST).getCursor();
-          GetRecordsResult page;
-          do {
-            page = client.getRecords(PROJECT, TOPIC, shard, schema, cursor, 1000);
-            page.getRecords().forEach(record -> receipt.add(SdkRecords.fields(type, record)));
-            cursor = page.getNextCursor();
-          } while (page.getRecordCount() > 0);
-        });
+    SdkRecords.onEachShard(index -> {
+      String shard = String.valueOf(index);
+      Receipt receipt = Receipts.ofThisThread();
+      String cursor = client.getCursor(PROJECT, TOPIC, shard, CursorType.OLDEST).getCursor();
+      GetRecordsResult page;
+      do {
+        page = client.getRecords(PROJECT, TOPIC, shard, schema, cursor, 1000);
+        page.getRecords().forEach(record -> receipt.add(SdkRecords.fields(type, record)));
+        cursor = page.getNextCursor();
+      } while (page.getRecordCount() > 0);
+    });
     Receipts.save(trial);
     System.exit(0);
   }

@@ -39,21 +39,19 @@ public final class SdkWrite {
     RecordSchema schema = SdkRecords.schema(client);
     SeaTunnelRowType type = trial.rows().shape().rowType();
     long count = trial.rows().count();
-    SdkRecords.onEachShard(
-        shard -> {
-          long end = count * (shard + 1) / SHARDS;
-          for (long number = count * shard / SHARDS; number < end; ) {
-            List<RecordEntry> batch = new ArrayList<>();
-            for (int bytes = 0;
-                number < end && bytes < BATCH_BYTES && batch.size() < batchRecords; ) {
-              RecordEntry record = SdkRecords.record(schema, type, trial.rows().row(number++));
-              batch.add(record);
-              bytes += record.getRecordData().getDataSize();
-            }
+    SdkRecords.onEachShard(shard -> {
+      long end = count * (shard + 1) / SHARDS;
+      for (long number = count * shard / SHARDS; number < end; ) {
+        List<RecordEntry> batch = new ArrayList<>();
+        for (int bytes = 0; number < end && bytes < BATCH_BYTES && batch.size() < batchRecords; ) {
+          RecordEntry record = SdkRecords.record(schema, type, trial.rows().row(number++));
+          batch.add(record);
+          bytes += record.getRecordData().getDataSize();
+        }
 
-            client.putRecordsByShard(PROJECT, TOPIC, String.valueOf(shard), batch);
-          }
-        });
+        client.putRecordsByShard(PROJECT, TOPIC, String.valueOf(shard), batch);
+      }
+    });
     // The SDK cannot be closed, and its threads would keep the process for a minute.
     System.exit(0);
   }

@@ -34,11 +34,10 @@ public final class BeamScan {
                 ClientConfiguration.create(
                     SdkScan.CREDENTIALS, Region.US_EAST_1, URI.create(trial.url())))
             .withScanRequestFn(none -> SdkScan.request().build())
-            .withScanResponseMapperFn(
-                page -> {
-                  SdkScan.receive(type, page);
-                  return page.count();
-                })
+            .withScanResponseMapperFn(page -> {
+              SdkScan.receive(type, page);
+              return page.count();
+            })
             .withCoder(VarIntCoder.of()));
     pipeline.run().waitUntilFinish();
     Receipts.save(trial);

@@ -34,11 +34,8 @@ final class ReadModes {
                 trial -> DynamoDbSuite.source(trial).with("extra_attributes_column", "more"))
             .withReadAs((type, row) -> Arrays.copyOf(row.getFields(), row.getArity() + 1)),
         mode("item column", trial -> DynamoDbSuite.table(trial).with("item_column", "item"))
-            .withReadAs(
-                (type, row) ->
-                    new Object[] {
-                      row.getField(0), new String(new ItemJson(type, row).bytes(), UTF_8)
-                    }),
+            .withReadAs((type, row) ->
+                new Object[] {row.getField(0), new String(new ItemJson(type, row).bytes(), UTF_8)}),
         // The server lets every item pass, and takes all of them for one partition key's.
         mode(
             "filter",

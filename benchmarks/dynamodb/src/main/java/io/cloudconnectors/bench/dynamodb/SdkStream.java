@@ -49,12 +49,11 @@ public final class SdkStream {
     Receipt receipt = Receipts.ofThisThread();
     String iterator =
         client
-            .getShardIterator(
-                request ->
-                    request
-                        .streamArn(StreamLog.ARN)
-                        .shardId(shard.shardId())
-                        .shardIteratorType(ShardIteratorType.TRIM_HORIZON))
+            .getShardIterator(request ->
+                request
+                    .streamArn(StreamLog.ARN)
+                    .shardId(shard.shardId())
+                    .shardIteratorType(ShardIteratorType.TRIM_HORIZON))
             .shardIterator();
     while (iterator != null) {
       GetRecordsResponse page =

@@ -50,9 +50,10 @@ final class StreamLog {
           String.format(
                   Locale.ROOT,
                   """
-      {"awsRegion":"us-east-1","dynamodb":{"ApproximateCreationDateTime":%d,"Keys":{"id":{"S":"%s"}},\
-      "NewImage":%s,"SequenceNumber":"%021d","SizeBytes":%d,"StreamViewType":"NEW_AND_OLD_IMAGES"},\
-      "eventID":"%032x","eventName":"INSERT","eventSource":"aws:dynamodb","eventVersion":"1.1"},""",
+                  {"awsRegion":"us-east-1","dynamodb":{"ApproximateCreationDateTime":%d,"Keys":{"id":{"S":"%s"}},\
+                  "NewImage":%s,"SequenceNumber":"%021d","SizeBytes":%d,"StreamViewType":"NEW_AND_OLD_IMAGES"},\
+                  "eventID":"%032x","eventName":"INSERT","eventSource":"aws:dynamodb","eventVersion":"1.1"},\
+                  """,
                   openedMillis / 1000,
                   Rows.id(row),
                   image,
@@ -78,10 +79,9 @@ final class StreamLog {
   ByteBuffer describe() {
     String shards =
         IntStream.range(0, SHARDS)
-            .mapToObj(
-                shard ->
-                    String.format(
-                        Locale.ROOT, "{\"ShardId\":\"shardId-%020d-%08d\"}", openedMillis, shard))
+            .mapToObj(shard ->
+                String.format(
+                    Locale.ROOT, "{\"ShardId\":\"shardId-%020d-%08d\"}", openedMillis, shard))
             .collect(Collectors.joining(","));
     String status = readSince.get() == 0 ? "ENABLED" : "DISABLED";
     return HttpListener.bytes(
