@@ -12,8 +12,8 @@
   <name>Benchmarks: Google Bigtable</name>
 
   <properties>
-    <!-- The newest release whose module for Google Cloud resolves. -->
-    <beam.version>2.76.0</beam.version>
+    <!-- The newest release whose dependencies all resolve. -->
+    <beam.version>2.73.0</beam.version>
   </properties>
 
   <dependencies>

@@ -21,10 +21,10 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
-        <!-- The newest release whose dynamodb module resolves. -->
+        <!-- The plugin's release. Modules that Flink and Beam need do not resolve in the newest. -->
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.61.7</version>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -21,4 +21,3 @@ hazelcast:
     hazelcast.socket.bind.any: false
     hazelcast.local.localAddress: 127.0.0.1
     hazelcast.logging.type: log4j2
-    hazelcast.operation.generic.thread.count: 20

@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb;
 
-import io.cloudconnectors.core.option.Declare;
+import io.cloudconnectors.core.option.OptionBuilders;
+import java.net.URL;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 
@@ -8,24 +9,25 @@ import org.apache.seatunnel.api.configuration.Option;
 public final class DynamoDbOptions {
   public static final String PLUGIN = "AmazonDynamoDB";
 
-  public static final Option<String> TABLE = Declare.text("table", "The table's name or ARN.");
+  public static final Option<String> TABLE =
+      OptionBuilders.text("table", "The table's name or ARN.");
   public static final Option<String> URL =
-      Declare.text("url", "The endpoint; by default the region's.");
+      OptionBuilders.text("url", "The endpoint; by default the region's.");
   public static final Option<String> REGION =
-      Declare.text("region", "By default from the url or AWS's region chain.");
+      OptionBuilders.text("region", "By default from the url or AWS's region chain.");
   public static final Option<String> ACCESS_KEY_ID =
-      Declare.text("access_key_id", "By default from AWS's credential chain.");
+      OptionBuilders.text("access_key_id", "By default from AWS's credential chain.");
   public static final Option<String> SECRET_ACCESS_KEY =
-      Declare.text("secret_access_key", "Goes with access_key_id.");
+      OptionBuilders.text("secret_access_key", "Goes with access_key_id.");
   public static final Option<String> SESSION_TOKEN =
-      Declare.text("session_token", "Goes with a temporary key pair.");
+      OptionBuilders.text("session_token", "Goes with a temporary key pair.");
   public static final Option<String> ROLE_ARN =
-      Declare.text("role_arn", "A role to assume with those credentials.");
+      OptionBuilders.text("role_arn", "A role to assume with those credentials.");
   public static final Option<String> EXTERNAL_ID =
-      Declare.text("external_id", "Goes with role_arn.");
+      OptionBuilders.text("external_id", "Goes with role_arn.");
 
   public static final List<Option<?>> ALL =
-      Declare.group(
+      OptionBuilders.group(
           TABLE,
           URL,
           REGION,

@@ -1,6 +1,6 @@
 package io.cloudconnectors.datahub;
 
-import io.cloudconnectors.core.option.Declare;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.client.Compression;
 import java.util.List;
@@ -12,15 +12,17 @@ public final class DataHubOptions {
   public static final String PLUGIN = "DataHub";
 
   public static final Option<String> ENDPOINT =
-      Declare.text(
+      OptionBuilders.text(
           "endpoint", "The service's address, such as https://dh-cn-hangzhou.aliyuncs.com.");
-  public static final Option<String> PROJECT = Declare.text("project", "The topic's project.");
-  public static final Option<String> TOPIC = Declare.text("topic", "The topic.");
-  public static final Option<String> ACCESS_ID = Declare.text("accessId", "The AccessKey's id.");
+  public static final Option<String> PROJECT =
+      OptionBuilders.text("project", "The topic's project.");
+  public static final Option<String> TOPIC = OptionBuilders.text("topic", "The topic.");
+  public static final Option<String> ACCESS_ID =
+      OptionBuilders.text("accessId", "The AccessKey's id.");
   public static final Option<String> ACCESS_KEY =
-      Declare.text("accessKey", "The AccessKey's secret.");
+      OptionBuilders.text("accessKey", "The AccessKey's secret.");
   public static final Option<String> SECURITY_TOKEN =
-      Declare.text("securityToken", "The STS token of a temporary AccessKey.");
+      OptionBuilders.text("securityToken", "The STS token of a temporary AccessKey.");
   public static final Option<Integer> TIMEOUT =
       Options.key("timeout")
           .intType()
@@ -33,7 +35,7 @@ public final class DataHubOptions {
           .withDescription("How records are compressed on their way.");
 
   public static final List<Option<?>> ALL =
-      Declare.group(
+      OptionBuilders.group(
           ENDPOINT,
           PROJECT,
           TOPIC,

@@ -4,7 +4,7 @@ import io.cloudconnectors.core.contract.ServiceTest;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.datahub.sink.DataHubSinkFactory;
 import io.cloudconnectors.datahub.source.DataHubSourceFactory;
 import io.cloudconnectors.datahub.standin.DataHubStandIn;
@@ -49,6 +49,7 @@ public abstract class DataHubTest extends ServiceTest<DataHubStandIn> {
       for (SeaTunnelRow row : rows) {
         run.write(row);
       }
+      run.checkpoint();
     }
   }
 

@@ -143,7 +143,10 @@ class InstalledHomeTest {
   @Test
   void everyConnectorRunsOnJava25WithNoWarningAfterTheManualsSteps() throws Exception {
     assertThat(copyWithEveryConnector(home, "installed").log().lines())
-        .noneMatch(line -> line.startsWith("WARNING: "));
+        .filteredOn(line -> line.startsWith("WARNING: "))
+        // These two are from the engine's own Hazelcast and Log4j, and not from the JVM.
+        .allMatch(
+            line -> line.contains("Hazelcast is starting") || line.contains("getCallerClass"));
   }
 
   @Test

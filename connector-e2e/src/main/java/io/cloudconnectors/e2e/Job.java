@@ -90,6 +90,13 @@ public final class Job {
     return this;
   }
 
+  /** The only flow of a job. Flink carries no updates between tables that have names. */
+  public Job onlyFlow(Block source, Block sink) {
+    sources.add(source.text());
+    sinks.add(sink.text());
+    return this;
+  }
+
   public String text() {
     StringBuilder text = new StringBuilder("env {\n");
     env.forEach((key, value) -> text.append("  " + key + " = " + JSON.valueToTree(value) + "\n"));

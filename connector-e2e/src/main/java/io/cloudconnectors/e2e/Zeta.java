@@ -14,6 +14,9 @@ import java.util.Scanner;
  * @param master the port of the cluster's first member
  */
 record Zeta(Path home, int master, Path checkpoints) {
+  /** How many threads all jobs of a node share for calls between their tasks. */
+  static final String GENERIC_THREADS = "hazelcast.operation.generic.thread.count";
+
   private static final Path CONFIG = Project.SETTINGS.resolve("zeta");
 
   /** Client and engine in one JVM, on a port of their own. */
@@ -49,8 +52,11 @@ record Zeta(Path home, int master, Path checkpoints) {
 
   private List<String> jvm(String role, int port, String main, String... arguments)
       throws IOException {
-    String options = Files.readString(home.resolve("config/jvm_" + role + "_options"));
-    List<String> all = new ArrayList<>(new Scanner(options).tokens().toList());
+    List<String> all = new ArrayList<>(List.of("-D" + GENERIC_THREADS + "=20"));
+    all.addAll(
+        new Scanner(Files.readString(home.resolve("config/jvm_" + role + "_options")))
+            .tokens()
+            .toList());
     all.addAll(
         List.of(
             "-Dzeta.port=" + port,

@@ -4,10 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.testkit.Recording;
 import io.cloudconnectors.testkit.Rows;
 import io.cloudconnectors.testkit.Shape;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +90,42 @@ class EngineTrapsTest {
 
     Job job = new Job().flow(Lab.source(Service.DATAHUB, topic), recorder());
     assertFails(Engine.SPARK_3_4, job, "use Zeta or Flink");
+  }
+
+  /** With so few shared threads, one that waits for another freezes the node. */
+  @Test
+  void aStreamDoesNotFreezeAZetaNodeWithFewerThreadsThanReaders() throws Exception {
+    Home home = Home.assemble(Engine.ZETA_2_3_8, Plugin.all());
+    Files.writeString(
+        home.path().resolve("config/jvm_client_options"),
+        " -D" + Zeta.GENERIC_THREADS + "=2",
+        StandardOpenOption.APPEND);
+    StandIn dynamoDb = Lab.SERVICES.get(Service.DYNAMODB);
+    List<LedgerRow> rows = Ledgers.of(200);
+    String table = Lab.newLedger(Service.DYNAMODB, "busy", rows.subList(0, 100));
+    dynamoDb.enableStream(table);
+    Recording recording = Lab.newRecording();
+    Block source = Lab.source(Service.DYNAMODB, table).with("read_mode", "snapshot_and_stream");
+    Job job =
+        streaming()
+            .env("parallelism", 12)
+            .env("checkpoint.interval", 500)
+            .flow(source, Block.recorder(recording));
+
+    try (Running zeta = home.start(job)) {
+      Lab.eventually(zeta, () -> assertThat(Ledgers.of(recording)).hasSize(100));
+      dynamoDb.reshard(table, 1);
+      dynamoDb.load(table, rows.subList(100, 200));
+
+      Lab.eventually(zeta, () -> assertThat(Ledgers.of(recording)).containsAll(rows));
+    }
+  }
+
+  @Test
+  void aStreamWithoutCheckpointsIsRefusedOnFlink() throws Exception {
+    Block source = Lab.source(Service.DATAHUB, Lab.newLedger(Service.DATAHUB, "live", List.of()));
+
+    assertFails(Engine.FLINK_1_18, streaming().flow(source, recorder()), "set checkpoint.interval");
   }
 
   @Test

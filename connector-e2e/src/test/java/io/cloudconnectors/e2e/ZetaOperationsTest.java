@@ -49,8 +49,9 @@ class ZetaOperationsTest {
   }
 
   @Test
-  void servicesThatAreDownForTwentySecondsCostNoRowAndNoRestart() throws Exception {
+  void servicesThatAreDownForNinetySecondsCostNoRowAndNoRestart() throws Exception {
     Workload workload = new Workload(home.engine(), 3000);
+    Workload lateWorkload = new Workload(home.engine(), 200);
     Job once = workload.job().env("job.retry.times", 0).env("read_limit.rows_per_second", 300);
     Submitted job = cluster.submit(home.save(once));
     // Sources would otherwise have fetched all their rows before the outage.
@@ -58,12 +59,17 @@ class ZetaOperationsTest {
     awaitCalls(job);
 
     Lab.inject(Faults.NONE.withDown(true));
-    Thread.sleep(20_000);
+    // This job meets the outage in its control calls.
+    Running late = home.start(lateWorkload.job().env("job.retry.times", 0));
+    Thread.sleep(90_000);
     Lab.inject(Faults.NONE);
 
     job.client().finish().orThrow();
     workload.assertWritten();
     workload.assertReadOnce();
+    late.finish().orThrow();
+    lateWorkload.assertWritten();
+    lateWorkload.assertReadOnce();
   }
 
   @Test

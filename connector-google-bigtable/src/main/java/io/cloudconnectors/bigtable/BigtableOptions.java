@@ -1,8 +1,7 @@
 package io.cloudconnectors.bigtable;
 
-import io.cloudconnectors.bigtable.codec.KeyPart;
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.OptionBuilders;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,22 +13,22 @@ public final class BigtableOptions {
   public static final String PLUGIN = "GoogleBigtable";
 
   public static final Option<String> PROJECT_ID =
-      Declare.text("project_id", "The Google Cloud project.");
+      OptionBuilders.text("project_id", "The Google Cloud project.");
 
   public static final Option<String> INSTANCE_ID =
-      Declare.text("instance_id", "The Bigtable instance.");
+      OptionBuilders.text("instance_id", "The Bigtable instance.");
 
-  public static final Option<String> TABLE = Declare.text("table", "The table's id.");
+  public static final Option<String> TABLE = OptionBuilders.text("table", "The table's id.");
 
   public static final Option<String> CREDENTIALS_PATH =
-      Declare.text(
+      OptionBuilders.text(
           "credentials_path", "A JSON key file; without it, application default credentials.");
 
   public static final Option<String> APP_PROFILE_ID =
-      Declare.text("app_profile_id", "The app profile of reads and writes.");
+      OptionBuilders.text("app_profile_id", "The app profile of reads and writes.");
 
   public static final Option<String> AUTHORIZED_VIEW_ID =
-      Declare.text(
+      OptionBuilders.text(
           "authorized_view_id", "The authorized view through which rows are read and written.");
 
   public static final Option<String> ENDPOINT =
@@ -39,10 +38,11 @@ public final class BigtableOptions {
           .withDescription("The host and port of the data API, reached over TLS.");
 
   public static final Option<String> ADMIN_ENDPOINT =
-      Declare.text("admin_endpoint", "The host and port of the table administration API.");
+      OptionBuilders.text("admin_endpoint", "The host and port of the table administration API.");
 
   public static final Option<String> EMULATOR_HOST =
-      Declare.text("emulator_host", "The host and port of an emulator: no TLS and no credentials.");
+      OptionBuilders.text(
+          "emulator_host", "The host and port of an emulator: no TLS and no credentials.");
 
   public static final Option<List<String>> ROWKEY_COLUMN =
       Options.key("rowkey_column")
@@ -51,18 +51,18 @@ public final class BigtableOptions {
           .withDescription("The fields of the row key, in order.");
 
   public static final Option<String> ROWKEY_DELIMITER =
-      Declare.text("rowkey_delimiter", "What stands between the parts of a composite key.");
+      OptionBuilders.text("rowkey_delimiter", "What stands between the parts of a composite key.");
 
-  public static final Option<KeyPart.Encoding> ROWKEY_ENCODING =
+  public static final Option<Encoding> ROWKEY_ENCODING =
       Options.key("rowkey_encoding")
-          .enumType(KeyPart.Encoding.class)
-          .defaultValue(KeyPart.Encoding.TEXT)
+          .enumType(Encoding.class)
+          .defaultValue(Encoding.TEXT)
           .withDescription("Whether numbers in keys are text or big-endian bytes.");
 
-  public static final Option<KeyPart.Encoding> CELL_ENCODING =
+  public static final Option<Encoding> CELL_ENCODING =
       Options.key("cell_encoding")
-          .enumType(KeyPart.Encoding.class)
-          .defaultValue(KeyPart.Encoding.BINARY)
+          .enumType(Encoding.class)
+          .defaultValue(Encoding.BINARY)
           .withDescription("Whether numbers and booleans in cells are big-endian bytes or text.");
 
   public static final Option<List<String>> TEXT_COLUMNS =
@@ -78,7 +78,7 @@ public final class BigtableOptions {
           .withDescription("One row for each version of each cell.");
 
   public static final List<Option<?>> ALL =
-      Declare.group(
+      OptionBuilders.group(
           PROJECT_ID,
           INSTANCE_ID,
           TABLE,

@@ -11,7 +11,7 @@ import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;

@@ -14,7 +14,7 @@ import io.cloudconnectors.bigtable.standin.Quirks;
 import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -16,6 +16,7 @@ final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
 
   private final String path;
   private final boolean keepRows;
+  private final boolean refusing;
   private final String tableId;
 
   @Override
@@ -30,8 +31,14 @@ final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
     Writer lines = recording.newRowFile();
     Receipt receipt = new Receipt();
     return new SinkWriter<SeaTunnelRow, Void, Void>() {
+      private Thread task = Thread.currentThread();
+
       @Override
       public void write(SeaTunnelRow row) throws IOException {
+        task = Thread.currentThread();
+        if (refusing) {
+          throw new IOException("This recorder refuses every row");
+        }
         // Zeta makes one sink for each table, and sends every table's rows to each of them.
         if (!row.getTableId().isEmpty() && !row.getTableId().equals(tableId)) {
           return;
@@ -55,6 +62,7 @@ final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
       public void close() throws IOException {
         lines.close();
         recording.save(receipt);
+        recording.saveClosingStack(task.getStackTrace());
       }
     };
   }

@@ -18,6 +18,9 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
   static final Option<Boolean> KEEP_ROWS =
       Options.key("keep_rows").booleanType().defaultValue(true);
 
+  /** Whether the sink fails at its first row. */
+  static final Option<Boolean> REFUSING = Options.key("refusing").booleanType().defaultValue(false);
+
   @Override
   public String factoryIdentifier() {
     return NAME;
@@ -25,7 +28,7 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
 
   @Override
   public OptionRule optionRule() {
-    return OptionRule.builder().required(PATH).optional(KEEP_ROWS).build();
+    return OptionRule.builder().required(PATH).optional(REFUSING, KEEP_ROWS).build();
   }
 
   @Override
@@ -34,6 +37,7 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
         new Recorder(
             context.getOptions().get(PATH),
             context.getOptions().get(KEEP_ROWS),
+            context.getOptions().get(REFUSING),
             context.getCatalogTable().getTableId().toTablePath().toString());
   }
 }

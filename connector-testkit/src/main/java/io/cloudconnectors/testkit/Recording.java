@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A folder in which any number of writers, in any process, leave what they received. */
 public final class Recording {
@@ -37,6 +38,25 @@ public final class Recording {
   /** Saving a receipt again replaces it: engines may close a writer twice. */
   public void save(Receipt receipt) throws IOException {
     Files.write(folder.resolve(receipt.id() + ".receipt"), Collections.singleton(receipt.line()));
+  }
+
+  /** Keeps what the engine's task was doing when it first closed a writer. */
+  void saveClosingStack(StackTraceElement... stack) throws IOException {
+    Path file = folder.resolve("closing.stack");
+    if (!Files.exists(file)) {
+      Files.write(
+          file,
+          Stream.of(stack)
+              .map(frame -> frame.getClassName() + " " + frame.getMethodName())
+              .collect(Collectors.toList()));
+    }
+  }
+
+  public StackTraceElement[] closingStack() throws IOException {
+    return lines("closing.stack").stream()
+        .map(line -> line.split(" ", 2))
+        .map(frame -> new StackTraceElement(frame[0], frame[1], null, 0))
+        .toArray(StackTraceElement[]::new);
   }
 
   /** All the rows, each writer's in its order. */

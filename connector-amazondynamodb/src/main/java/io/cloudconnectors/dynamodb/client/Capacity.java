@@ -2,8 +2,7 @@ package io.cloudconnectors.dynamodb.client;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.RateLimit;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.IOException;
 import java.io.Serializable;
@@ -48,14 +47,15 @@ public class Capacity implements Serializable {
   }
 
   public boolean isLimited() {
-    return Math.min(units, percent) < RateLimit.NONE;
+    return Math.min(units, percent) < JobOptions.UNLIMITED;
   }
 
   /**
-   * Write units a second, or {@link RateLimit#NONE}. The table is null if it may not be described.
+   * Write units a second, or {@link JobOptions#UNLIMITED}. The table is null if it may not be
+   * described.
    */
   public double writeUnits(@Nullable TableDescription table) {
-    if (percent == RateLimit.NONE) {
+    if (percent == JobOptions.UNLIMITED) {
       return units;
     }
     TableDescription known = described(table);
@@ -70,7 +70,7 @@ public class Capacity implements Serializable {
 
   /** The same for reads of the table, or of its index of this name if that has its own capacity. */
   public double readUnits(@Nullable TableDescription table, @Nullable String index) {
-    if (percent == RateLimit.NONE) {
+    if (percent == JobOptions.UNLIMITED) {
       return units;
     }
     TableDescription known = described(table);

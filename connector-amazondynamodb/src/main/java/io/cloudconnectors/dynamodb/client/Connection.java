@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.client;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.core.concurrent.Shared;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.Secret;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -12,6 +12,8 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
@@ -63,12 +65,17 @@ public final class Connection {
                 .region(region)
                 .endpointOverride(settings.url())
                 .credentialsProvider(credentials)
+                .overrideConfiguration(Connection::leaveRetriesToCore)
                 .httpClient(http)
                 .build());
     Endpoints endpoints =
         new Endpoints(region, sdk.serviceClientConfiguration().endpointOverride().orElse(null));
     wire = new WireClient(http, credentials, region, "DynamoDB", endpoints.tables());
     streamWire = new WireClient(http, credentials, region, "DynamoDBStreams", endpoints.streams());
+  }
+
+  private static void leaveRetriesToCore(ClientOverrideConfiguration.Builder client) {
+    client.retryStrategy(AwsRetryStrategy.doNotRetry());
   }
 
   private static Region region(ConnectionSettings settings) {
@@ -96,6 +103,7 @@ public final class Connection {
                     StsClient.builder()
                         .region(region)
                         .credentialsProvider(base)
+                        .overrideConfiguration(Connection::leaveRetriesToCore)
                         .httpClient(http)
                         .build()))
             .refreshRequest(request ->

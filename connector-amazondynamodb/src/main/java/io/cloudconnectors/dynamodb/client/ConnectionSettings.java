@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.client;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;

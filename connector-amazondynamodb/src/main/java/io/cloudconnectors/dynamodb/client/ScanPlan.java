@@ -51,20 +51,12 @@ public class ScanPlan implements Serializable {
     return withPageSize(pageSize == null ? items : Math.min(pageSize, items));
   }
 
-  /**
-   * Fetches the page after a key. A query has one segment.
-   *
-   * @throws IOException only for what may pass
-   */
+  /** Fetches the page after a key. A query has one segment. */
   public ItemPage fetch(WireClient wire, int segment, int segments, byte @Nullable [] after)
       throws IOException {
     String operation = selection.isQuery() ? "Query" : "Scan";
     String request = Json.text(json -> write(json, segment, segments, after));
-    try {
-      return new ItemPage(wire.call(operation, request.getBytes(UTF_8)), keyNames);
-    } catch (ServiceError e) {
-      throw e.ofRead(operation, address);
-    }
+    return new ItemPage(wire.call(operation, request.getBytes(UTF_8)), keyNames);
   }
 
   private void write(JsonGenerator json, int segment, int segments, byte @Nullable [] after)

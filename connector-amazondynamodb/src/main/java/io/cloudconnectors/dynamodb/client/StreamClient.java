@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.value.Json;
 import java.io.IOException;
 import java.time.Instant;
@@ -17,7 +18,7 @@ import lombok.RequiredArgsConstructor;
 import lombok.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The calls of DynamoDB Streams on one stream. An IOException from any of them may pass. */
+/** The calls of DynamoDB Streams on one stream. */
 @RequiredArgsConstructor
 public final class StreamClient {
   private final WireClient wire;
@@ -28,7 +29,7 @@ public final class StreamClient {
   public static final class Trimmed extends Exception {
     private static final long serialVersionUID = 1L;
 
-    Trimmed(ServiceError cause) {
+    Trimmed(ServiceFailure cause) {
       super(cause);
     }
   }
@@ -116,11 +117,11 @@ public final class StreamClient {
   public byte @Nullable [] records(String iterator) throws IOException, Trimmed {
     try {
       return call("GetRecords", "ShardIterator", iterator);
-    } catch (ServiceError e) {
-      if (e.mayPass()) {
-        throw e;
+    } catch (ServiceFailure e) {
+      if (e.hasCode("ExpiredIteratorException")) {
+        return null;
       }
-      return null;
+      throw e;
     }
   }
 
@@ -138,11 +139,11 @@ public final class StreamClient {
         });
     try {
       return wire.call(operation, request.getBytes(UTF_8));
-    } catch (ServiceError e) {
-      if (e.kind() == ServiceError.Kind.NO_TABLE || e.code().equals("TrimmedDataAccessException")) {
+    } catch (ServiceFailure e) {
+      if (e.hasCode(ErrorReplies.NOT_FOUND, "TrimmedDataAccessException")) {
         throw new Trimmed(e);
       }
-      throw e.code().equals("ExpiredIteratorException") ? e : e.ofRead(operation, table);
+      throw e;
     }
   }
 

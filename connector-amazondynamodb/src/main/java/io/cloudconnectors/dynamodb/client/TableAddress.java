@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb.client;
 
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
 import java.util.regex.Pattern;
@@ -17,13 +18,15 @@ public class TableAddress implements Serializable {
   /** A name or an ARN. */
   String table;
 
-  public static TableAddress from(JobOptions options, String table) {
+  RetryPolicy retries;
+
+  public static TableAddress from(JobOptions options, String table, RetryPolicy retries) {
     if (!NAME.matcher(table).matches()) {
       throw options.invalid(
           "option table must be an ARN, or 3 to 255 letters, digits, '_', '-' or '.', not "
               + Excerpt.quoted(table));
     }
-    return new TableAddress(ConnectionSettings.from(options), table);
+    return new TableAddress(ConnectionSettings.from(options), table, retries);
   }
 
   public String bareName() {

@@ -1,7 +1,8 @@
 package io.cloudconnectors.dynamodb.client;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.core.concurrent.Shared;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,12 +11,10 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
 import software.amazon.awssdk.services.dynamodb.model.BillingMode;
-import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
 import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
 import software.amazon.awssdk.services.dynamodb.model.KeyType;
 import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
@@ -77,22 +76,27 @@ public final class TableClient implements AutoCloseable {
   }
 
   private TableDefinition describeOnce() {
-    return call(
-        "DescribeTable",
-        sdk -> {
-          try {
-            return new TableDefinition(
-                TableAdmin.Presence.PRESENT,
-                sdk.describeTable(request -> request.tableName(address.table())).table());
-          } catch (ResourceNotFoundException e) {
-            return TableDefinition.MISSING;
-          } catch (DynamoDbException e) {
-            if (ServiceError.of(e).kind() == ServiceError.Kind.DENIED) {
-              return TableDefinition.UNKNOWN;
-            }
-            throw e;
-          }
-        });
+    return address
+        .retries()
+        .call(
+            "describe " + address,
+            () -> {
+              try {
+                return new TableDefinition(
+                    TableAdmin.Presence.PRESENT,
+                    attempt(
+                            "DescribeTable",
+                            sdk -> sdk.describeTable(request -> request.tableName(address.table())))
+                        .table());
+              } catch (ServiceFailure failure) {
+                if (failure.hasCode(ErrorReplies.NOT_FOUND, ErrorReplies.DENIED)) {
+                  return failure.hasCode(ErrorReplies.DENIED)
+                      ? TableDefinition.UNKNOWN
+                      : TableDefinition.MISSING;
+                }
+                throw failure;
+              }
+            });
   }
 
   /** Creates an on-demand table; the first key is the partition key. */
@@ -106,6 +110,7 @@ public final class TableClient implements AutoCloseable {
               .build());
     }
     call(
+        "create",
         "CreateTable",
         sdk -> {
           try {
@@ -124,7 +129,16 @@ public final class TableClient implements AutoCloseable {
   }
 
   public void drop() {
-    call("DeleteTable", sdk -> sdk.deleteTable(request -> request.tableName(address.table())));
+    call(
+        "drop",
+        "DeleteTable",
+        sdk -> {
+          try {
+            return sdk.deleteTable(request -> request.tableName(address.table()));
+          } catch (ResourceNotFoundException droppedByAnEarlierAttempt) {
+            return droppedByAnEarlierAttempt;
+          }
+        });
     describeUntil(definition -> definition.presence() != TableAdmin.Presence.PRESENT);
   }
 
@@ -134,34 +148,21 @@ public final class TableClient implements AutoCloseable {
         ScanRequest.builder().tableName(address.table()).limit(1).consistentRead(true);
     ScanResponse page;
     do {
-      page = call("Scan", sdk -> sdk.scan(request.build()));
+      page = call("read", "Scan", sdk -> sdk.scan(request.build()));
       request.exclusiveStartKey(page.lastEvaluatedKey());
     } while (page.items().isEmpty() && !page.lastEvaluatedKey().isEmpty());
     return page;
   }
 
-  private <T> T call(String operation, Function<DynamoDbClient, T> call) {
+  private <T> T call(String verb, String operation, Function<DynamoDbClient, T> call) {
+    return address.retries().call(verb + " " + address, () -> attempt(operation, call));
+  }
+
+  private <T> T attempt(String operation, Function<DynamoDbClient, T> call) throws ServiceFailure {
     try {
       return call.apply(connection.get().sdk());
-    } catch (DynamoDbException e) {
-      throw ServiceError.of(e).fatal(operation, address);
-    } catch (AwsServiceException e) {
-      throw ConnectorException.failedCall(
-          "Cannot get credentials for "
-              + address
-              + ": "
-              + ServiceError.of(e).getMessage()
-              + "; check role_arn and external_id",
-          null);
     } catch (SdkException e) {
-      throw ConnectorException.failedCall(
-          operation
-              + " failed on "
-              + address
-              + ": "
-              + e.getMessage()
-              + "; check url, region and the credentials",
-          e);
+      throw ErrorReplies.of(operation, e);
     }
   }
 

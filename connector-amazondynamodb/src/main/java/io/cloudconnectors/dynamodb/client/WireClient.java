@@ -2,6 +2,7 @@ package io.cloudconnectors.dynamodb.client;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.value.Json;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -56,7 +57,7 @@ public final class WireClient {
   /**
    * Returns the reply's body, checked against its checksum.
    *
-   * @throws ServiceError if that is the answer; any other IOException means that there was none
+   * @throws ServiceFailure if that is the answer; any other IOException means that there was none
    */
   public byte[] call(String operation, byte[] body) throws IOException {
     ContentStreamProvider payload = ContentStreamProvider.fromByteArrayUnsafe(body);
@@ -77,7 +78,9 @@ public final class WireClient {
                       .build())
               .call();
     } catch (SdkException e) {
-      throw new IOException("no credentials could be had: " + e.getMessage(), e);
+      // They were there for the job's first call, so whatever renews them may come back.
+      throw new ServiceFailure(
+          ServiceFailure.Kind.TRANSIENT, "", "no credentials could be had: " + e.getMessage(), e);
     }
     SdkHttpResponse head = response.httpResponse();
     lastDate = head.firstMatchingHeader("Date").orElse(null);
@@ -86,9 +89,10 @@ public final class WireClient {
       verify(head, reply);
       return reply;
     }
-    ServiceError error = error(head, reply);
-    if (error.kind() == ServiceError.Kind.FATAL && correctClock(head, signedBy)) {
-      throw new IOException("this machine's clock is off: " + error.getMessage());
+    ServiceFailure error = error(operation, head, reply);
+    if (error.kind() == ServiceFailure.Kind.FATAL && correctClock(head, signedBy)) {
+      throw new ServiceFailure(
+          ServiceFailure.Kind.TRANSIENT, "this machine's clock is off: " + error.getMessage());
     }
     throw error;
   }
@@ -127,7 +131,8 @@ public final class WireClient {
     }
   }
 
-  private static ServiceError error(SdkHttpResponse head, byte[] body) throws IOException {
+  private static ServiceFailure error(String operation, SdkHttpResponse head, byte[] body)
+      throws IOException {
     String type = "";
     String message = null;
     try (JsonParser json = Json.FACTORY.createParser(body)) {
@@ -144,7 +149,8 @@ public final class WireClient {
     } catch (JsonProcessingException e) {
       message = "the reply is not DynamoDB's; check the option url";
     }
-    return new ServiceError(
+    return ErrorReplies.of(
+        operation,
         head.statusCode(),
         type,
         message,

@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.MapKeys;

@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.codec;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.MapKeys;

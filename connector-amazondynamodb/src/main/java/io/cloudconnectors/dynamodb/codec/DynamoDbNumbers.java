@@ -1,8 +1,8 @@
 package io.cloudconnectors.dynamodb.codec;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.Numbers;
 import java.math.BigDecimal;
 

@@ -3,7 +3,7 @@ package io.cloudconnectors.dynamodb.codec;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.core.value.Numbers;
 import io.cloudconnectors.core.value.Utf8;

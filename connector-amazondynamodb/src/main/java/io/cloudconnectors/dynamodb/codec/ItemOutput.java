@@ -3,7 +3,7 @@ package io.cloudconnectors.dynamodb.codec;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;

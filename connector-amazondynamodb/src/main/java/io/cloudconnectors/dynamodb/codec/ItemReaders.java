@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Json;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.sink;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.codec.ItemCopier;

@@ -1,8 +1,6 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
-import io.cloudconnectors.core.sink.BulkWrite;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
@@ -69,14 +67,12 @@ final class DynamoDbAdmin implements TableAdmin {
 
   /** DynamoDB has no truncate, and a new table would lose the indexes, streams and TTL. */
   @Override
-  public void deleteRows() {
+  public void deleteRows(BulkWriter writer) {
     TableWrites writes =
         new TableWrites(
             settings.toBuilder().writeMode(DynamoDbSinkSettings.WriteMode.PUT).build(), client);
-    BulkWrite.run(
-        settings.address().toString(),
+    writer.write(
         writes.sender(),
-        settings.pipeline(),
         out -> forEachKey(writes.keys().names(), key -> out.accept(writes.encoder().delete(key))));
   }
 
@@ -88,13 +84,16 @@ final class DynamoDbAdmin implements TableAdmin {
             .attributes(keyNames)
             .consistent(true)
             .build();
-    Patience patience = settings.pipeline().patience("scan " + settings.address());
     byte[] position = null;
     do {
       byte[] after = position;
       position =
-          patience
-              .call(() -> readKeys(scan.fetch(client.wire(), 0, 1, after), keyNames, action))
+          settings
+              .address()
+              .retries()
+              .call(
+                  "scan " + settings.address(),
+                  () -> readKeys(scan.fetch(client.wire(), 0, 1, after), keyNames, action))
               .lastKey();
     } while (position != null);
   }

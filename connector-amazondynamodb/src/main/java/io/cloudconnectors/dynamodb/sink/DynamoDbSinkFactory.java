@@ -1,11 +1,11 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.sink.Changelog;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
   static final Option<Integer> MAX_RETRIES =
       Options.key("max_retries")
           .intType()
-          .defaultValue(10)
+          .noDefaultValue()
           .withDescription(
               "How often a row is sent again after errors. Throttling does not count.");
   static final Option<Long> RETRY_BASE_DELAY_MS =
@@ -58,7 +58,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
           .noDefaultValue()
           .withDescription("The ARRAY fields that are stored as sets, and not as lists.");
   static final Option<String> ITEM_COLUMN =
-      Declare.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
+      OptionBuilders.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
 
   public DynamoDbSinkFactory() {
     super(
@@ -73,7 +73,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         WRITE_MODE,
         SET_COLUMNS,
         ITEM_COLUMN,
-        Changelog.IGNORE_DELETES,
+        SinkOptions.IGNORE_DELETES,
         Capacity.MAX_CAPACITY_UNITS,
         Capacity.MAX_CAPACITY_PERCENT);
   }

@@ -1,11 +1,9 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.Backoff;
+import io.cloudconnectors.core.failure.Backoff;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.sink.Changelog;
-import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.SinkOptions;
-import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -51,16 +49,16 @@ class DynamoDbSinkSettings implements Serializable {
   WriteMode writeMode;
   Capacity capacity;
   int batchSize;
-  RetryPolicy retries;
   NullMode nullMode;
   boolean ignoreDeletes;
-  SinkSettings pipeline;
 
   static DynamoDbSinkSettings from(JobOptions options, Upstream upstream) {
     options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, DynamoDbSinkFactory.SET_COLUMNS);
 
     return builder()
-        .address(TableAddress.from(options, upstream.fillIn(options, DynamoDbOptions.TABLE)))
+        .address(
+            TableAddress.from(
+                options, upstream.fillIn(options, DynamoDbOptions.TABLE), retries(options)))
         .fields(upstream.fields())
         .setColumns(setColumns(options, upstream))
         .itemColumn(
@@ -70,17 +68,17 @@ class DynamoDbSinkSettings implements Serializable {
         .keyColumns(keyColumns(options, upstream))
         .batchSize(
             Math.min(BatchWrites.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
-        .retries(
-            new RetryPolicy(
-                options.atLeast(DynamoDbSinkFactory.MAX_RETRIES, 0),
-                DynamoDbSinkFactory.MAX_RETRIES.key(),
-                new Backoff(
-                    options.atLeast(DynamoDbSinkFactory.RETRY_BASE_DELAY_MS, 0),
-                    options.atLeast(DynamoDbSinkFactory.RETRY_MAX_DELAY_MS, 0))))
         .nullMode(options.get(DynamoDbSinkFactory.NULL_MODE))
-        .ignoreDeletes(options.get(Changelog.IGNORE_DELETES))
-        .pipeline(SinkSettings.from(options))
+        .ignoreDeletes(options.get(SinkOptions.IGNORE_DELETES))
         .build();
+  }
+
+  private static RetryPolicy retries(JobOptions options) {
+    return SinkOptions.retries(options, DynamoDbSinkFactory.MAX_RETRIES)
+        .withBackoff(
+            new Backoff(
+                options.atLeast(DynamoDbSinkFactory.RETRY_BASE_DELAY_MS, 0),
+                options.atLeast(DynamoDbSinkFactory.RETRY_MAX_DELAY_MS, 0)));
   }
 
   private static List<Integer> setColumns(JobOptions options, Upstream upstream) {

@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
@@ -23,6 +24,11 @@ final class DynamoDbSinkTable implements SinkTable {
   }
 
   @Override
+  public RetryPolicy retries() {
+    return settings.address().retries();
+  }
+
+  @Override
   public TableAdmin administer() {
     return new DynamoDbAdmin(settings, settings.address().open());
   }
@@ -33,8 +39,12 @@ final class DynamoDbSinkTable implements SinkTable {
     try {
       TableWrites writes = new TableWrites(settings, client);
       return new SinkSession(
-          new Changelog(writes.encoder(), settings.ignoreDeletes()),
+          writes.encoder(),
+          settings.ignoreDeletes()
+              ? SinkSession.ChangelogMode.UPSERT_ONLY
+              : SinkSession.ChangelogMode.APPLY,
           writes.sender(),
+          SessionState.NONE,
           indexesOf(writes.keys().names()),
           client::close);
     } catch (RuntimeException e) {

@@ -1,6 +1,6 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Utf8;
 import io.cloudconnectors.dynamodb.codec.AttributeWriter;

@@ -1,16 +1,16 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.Entry;
+import io.cloudconnectors.core.sink.StoreEncoder;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.ItemOutput;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** Turns the rows of a changelog into entries. */
-final class ItemEncoder implements Changelog.Changes {
+final class ItemEncoder implements StoreEncoder {
   private static final int WRITE_UNIT_BYTES = 1024;
 
   private final ItemOutput out = new ItemOutput();

@@ -2,17 +2,16 @@ package io.cloudconnectors.dynamodb.sink;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
-import io.cloudconnectors.core.sink.Outcome;
-import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.client.Capacity;
-import io.cloudconnectors.dynamodb.client.ServiceError;
 import io.cloudconnectors.dynamodb.client.WireClient;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -22,12 +21,8 @@ import lombok.RequiredArgsConstructor;
 /** Sends a batch in one call, and reads from the reply which items were not taken. */
 @RequiredArgsConstructor
 final class ItemSender implements Sender {
-  private static final Outcome UNPROCESSED =
-      Outcome.throttled(
-          "DynamoDB left the item unprocessed; the table may need more write capacity");
 
   private final WireClient wire;
-  private final DynamoDbSinkSettings settings;
   private final List<String> keyNames;
   private final WriteForm form;
   @Getter private final double unitsPerSecond;
@@ -38,25 +33,24 @@ final class ItemSender implements Sender {
   }
 
   @Override
-  public RetryPolicy retries() {
-    return settings.retries();
-  }
-
-  @Override
-  public void send(Batch batch) {
-    try {
-      Set<Object> unprocessed = read(wire.call(form.operation(batch), form.body(batch)), batch);
-      for (int i = 0; i < batch.entries().size(); i++) {
-        boolean left = !unprocessed.isEmpty() && unprocessed.remove(batch.entries().get(i).key());
-        batch.report(i, left ? UNPROCESSED : Outcome.STORED);
+  public void send(Batch batch) throws IOException {
+    Set<Object> unprocessed = read(wire.call(form.operation(batch), form.body(batch)), batch);
+    List<Integer> left = new ArrayList<>();
+    for (int i = 0; i < batch.entries().size() && !unprocessed.isEmpty(); i++) {
+      if (unprocessed.remove(batch.entries().get(i).key())) {
+        left.add(i);
       }
-      if (!unprocessed.isEmpty()) {
-        throw new IOException("the reply lists an unprocessed item that was not sent");
-      }
-    } catch (ServiceError e) {
-      batch.reportAll(outcomeOf(e, form.operation(batch)));
-    } catch (IOException e) {
-      batch.reportAll(Outcome.retry(e.toString()));
+    }
+    if (!unprocessed.isEmpty()) {
+      throw new IOException("the reply lists an unprocessed item that was not sent");
+    }
+    batch.allStored();
+    if (!left.isEmpty()) {
+      ServiceFailure failure =
+          new ServiceFailure(
+              ServiceFailure.Kind.THROTTLED,
+              "DynamoDB left the item unprocessed; the table may need more write capacity");
+      left.forEach(index -> batch.failed(index, failure));
     }
   }
 
@@ -92,19 +86,6 @@ final class ItemSender implements Sender {
           json.nextToken();
         }
       }
-    }
-  }
-
-  private Outcome outcomeOf(ServiceError error, String operation) {
-    switch (error.kind()) {
-      case THROTTLED:
-        return Outcome.throttled(String.valueOf(error.getMessage()));
-      case PASSING:
-        return Outcome.retry(String.valueOf(error.getMessage()));
-      case INVALID:
-        return Outcome.suspect(String.valueOf(error.getMessage()));
-      default:
-        throw error.fatal(operation, settings.address());
     }
   }
 }

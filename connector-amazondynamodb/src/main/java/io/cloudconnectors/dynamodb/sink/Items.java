@@ -1,6 +1,6 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.ItemOutput;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package io.cloudconnectors.dynamodb.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Json;
-import io.cloudconnectors.dynamodb.client.ServiceError;
 import io.cloudconnectors.dynamodb.client.WireClient;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.Tag;
@@ -40,9 +40,9 @@ final class KeyProbe {
             .getBytes(UTF_8);
     String answer =
         settings
-            .pipeline()
-            .patience("write to " + settings.address())
-            .call(() -> answer(wire, request));
+            .address()
+            .retries()
+            .call("write to " + settings.address(), () -> answer(wire, request));
     if (answer.contains("does not match the schema")) {
       throw ConnectorException.invalidJob(
           names
@@ -56,11 +56,11 @@ final class KeyProbe {
   private static String answer(WireClient wire, byte[] request) throws IOException {
     try {
       return new String(wire.call("BatchWriteItem", request), UTF_8);
-    } catch (ServiceError e) {
+    } catch (ServiceFailure e) {
       if (e.mayPass()) {
         throw e;
       }
-      return String.valueOf(e.getMessage());
+      return e.getMessage();
     }
   }
 

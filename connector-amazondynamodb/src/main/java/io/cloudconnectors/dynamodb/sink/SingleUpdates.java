@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.sink;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
 import io.cloudconnectors.core.value.Field;

@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.sink;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;

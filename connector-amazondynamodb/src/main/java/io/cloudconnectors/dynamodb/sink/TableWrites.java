@@ -29,10 +29,6 @@ final class TableWrites {
     encoder = new ItemEncoder(settings.address(), keys, items, form);
     sender =
         new ItemSender(
-            client.wire(),
-            settings,
-            keys.names(),
-            form,
-            settings.capacity().writeUnits(definition.table()));
+            client.wire(), keys.names(), form, settings.capacity().writeUnits(definition.table()));
   }
 }

@@ -1,9 +1,9 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import org.apache.seatunnel.api.configuration.Option;
@@ -46,17 +46,19 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(10_000)
           .withDescription("How many items a schema is inferred from, if the job gives none.");
   static final Option<String> EXTRA_ATTRIBUTES_COLUMN =
-      Declare.text(
+      OptionBuilders.text(
           "extra_attributes_column",
           "A column for the attributes that the schema cannot hold, as JSON.");
   static final Option<String> ITEM_COLUMN =
-      Declare.text("item_column", "A column for the whole item, as DynamoDB JSON.");
+      OptionBuilders.text("item_column", "A column for the whole item, as DynamoDB JSON.");
   static final Option<String> INDEX =
-      Declare.text("index", "A secondary index to read in place of the table.");
+      OptionBuilders.text("index", "A secondary index to read in place of the table.");
   static final Option<String> KEY_CONDITION_EXPRESSION =
-      Declare.text("key_condition_expression", "Makes the read a Query of one partition key.");
+      OptionBuilders.text(
+          "key_condition_expression", "Makes the read a Query of one partition key.");
   static final Option<String> FILTER_EXPRESSION =
-      Declare.text("filter_expression", "Which items the service returns of those that it reads.");
+      OptionBuilders.text(
+          "filter_expression", "Which items the service returns of those that it reads.");
   static final Option<Object> EXPRESSION_ATTRIBUTE_NAMES =
       Options.key("expression_attribute_names")
           .objectType(Object.class)

@@ -1,6 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
@@ -14,7 +14,7 @@ import lombok.RequiredArgsConstructor;
 final class DynamoDbSourceSession implements SourceSession {
   private final ScanPlan scan;
   private final ItemReader reader;
-  private final ScanPace pace;
+  private final LimitedScan pages;
   private final TableClient client;
 
   @Override
@@ -25,7 +25,7 @@ final class DynamoDbSourceSession implements SourceSession {
               + scan.address()
               + " in another way; restore it with the same read_mode and key_condition_expression, or start the job afresh");
     }
-    return new ScanCursor(client.wire(), scan, reader, pace, split);
+    return new ScanCursor(pages, scan, reader, split);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
@@ -39,13 +39,14 @@ class DynamoDbSourceSettings {
   @Nullable Integer pageSize;
   @Nullable Integer segments;
   boolean consistent;
-  long timeoutMillis;
 
   /** Null if the stream is not read. */
   StreamTable.@Nullable Start start;
 
   static DynamoDbSourceSettings from(JobOptions options) {
-    TableAddress address = TableAddress.from(options, options.get(DynamoDbOptions.TABLE));
+    TableAddress address =
+        TableAddress.from(
+            options, options.get(DynamoDbOptions.TABLE), SourceOptions.retries(options));
     Integer segments = positive(options, DynamoDbSourceFactory.PARALLEL_SCAN_THREADS);
     if (segments != null && segments > Segments.MOST) {
       throw options.invalid(
@@ -67,7 +68,6 @@ class DynamoDbSourceSettings {
         .consistent(
             options.get(DynamoDbSourceFactory.CONSISTENT_READ)
                 || start == StreamTable.Start.SNAPSHOT)
-        .timeoutMillis(options.atLeast(SourceOptions.READ_TIMEOUT_MS, 1))
         .start(start)
         .build();
   }

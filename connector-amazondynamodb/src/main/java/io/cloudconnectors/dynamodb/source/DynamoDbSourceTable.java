@@ -1,12 +1,11 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
-import io.cloudconnectors.core.TableHints;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.value.TableHints;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
@@ -46,12 +45,7 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
         return planScan(settings, client, definition.table());
       }
       TableDescription table = StreamTable.requireStream(settings.address(), definition.table());
-      return StreamTable.plan(
-          planScan(settings, client, table),
-          client,
-          table,
-          settings.start(),
-          settings.timeoutMillis());
+      return StreamTable.plan(planScan(settings, client, table), client, table, settings.start());
     }
   }
 
@@ -72,12 +66,15 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
             .build();
     ItemLayout layout =
         ItemLayout.plan(
-            settings, target, new Sample(settings, whole, client.wire(), new ScanPace(units)));
+            settings, target, new Sample(settings, whole, new LimitedScan(client.wire(), units)));
     ScanPlan scan = whole.withAttributes(layout.attributes());
     if (!selection.equals(Selection.ALL)) {
       // Only the service can tell whether it takes the expressions.
-      Patience.ofRead("read " + settings.address(), settings.timeoutMillis())
-          .call(() -> scan.atMost(1).fetch(client.wire(), 0, 1, null));
+      settings
+          .address()
+          .retries()
+          .call(
+              "read " + settings.address(), () -> scan.atMost(1).fetch(client.wire(), 0, 1, null));
     }
     return new DynamoDbSourceTable(
         // A scan's last key does not say which of its attributes is the partition key.
@@ -116,6 +113,17 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
     return segments.splits(parallelism);
   }
 
+  /** Only a stream has a state. */
+  @Override
+  public void checkContinues(byte[] firstState) {
+    if (firstState.length > 0) {
+      throw ConnectorException.invalidJob(
+          "The checkpoint is of a job that read the stream of "
+              + name()
+              + "; restore it with the same read_mode, or start the job afresh");
+    }
+  }
+
   @Override
   public int concurrency() {
     return Segments.PER_READER;
@@ -123,7 +131,8 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
 
   @Override
   public SourceSession open() {
+    TableClient client = scan.address().open();
     return new DynamoDbSourceSession(
-        scan, reader(), new ScanPace(unitsPerSecond), scan.address().open());
+        scan, reader(), new LimitedScan(client.wire(), unitsPerSecond), client);
   }
 }

@@ -1,12 +1,12 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.Excerpt;
-import io.cloudconnectors.core.TableHints;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TableHints;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.codec.ItemReader;
 import io.cloudconnectors.dynamodb.codec.ItemReaders;

@@ -1,11 +1,10 @@
 package io.cloudconnectors.dynamodb.source;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.cloudconnectors.core.Patience;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
-import io.cloudconnectors.dynamodb.client.WireClient;
 import io.cloudconnectors.dynamodb.codec.SampledType;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.IOException;
@@ -30,8 +29,7 @@ final class Sample {
 
   private final DynamoDbSourceSettings settings;
   private final ScanPlan scan;
-  private final WireClient wire;
-  private final ScanPace pace;
+  private final LimitedScan pages;
 
   private final SampledType item = new SampledType();
   private int taken;
@@ -87,9 +85,8 @@ final class Sample {
     Map<Integer, byte @Nullable []> open = new LinkedHashMap<>();
     for (int segment = 0; segment < segments; segment++) {
       open.put(segment, null);
-      pace.include(segment, segments);
+      pages.include(segment, segments);
     }
-    Patience patience = Patience.ofRead("sample " + scan.address(), settings.timeoutMillis());
     int size = settings.sampleSize();
     while (!open.isEmpty() && taken < size && scanned < (long) size * MOST_ITEMS_FILTERED) {
       // With a filter, a page is as large as its share of matches has needed so far.
@@ -99,7 +96,12 @@ final class Sample {
         byte[] lastKey =
             taken >= size
                 ? null
-                : patience.call(() -> add(plan, segment, segments, open.get(segment))).lastKey();
+                : scan.address()
+                    .retries()
+                    .call(
+                        "sample " + scan.address(),
+                        () -> add(plan, segment, segments, open.get(segment)))
+                    .lastKey();
         if (lastKey == null) {
           open.remove(segment);
         } else {
@@ -111,11 +113,12 @@ final class Sample {
 
   private ItemPage add(ScanPlan plan, int segment, int segments, byte @Nullable [] after)
       throws IOException {
-    ScanPace.Request request;
-    do {
-      request = pace.request(plan);
-    } while (request == null);
-    ItemPage page = request.plan().fetch(wire, segment, segments, after);
+    LimitedScan.Page fetched = pages.tryFetch(plan, segment, segments, after);
+    while (fetched == null) {
+      RetryPolicy.pause(pages.limiter().nanosToWait());
+      fetched = pages.tryFetch(plan, segment, segments, after);
+    }
+    ItemPage page = fetched.items();
     while (page.nextItem()) {
       item.addItem(page.json());
       taken++;
@@ -128,7 +131,7 @@ final class Sample {
       }
     }
     scanned += page.scanned();
-    pace.settle(request, page);
+    pages.settle(fetched);
     return page;
   }
 

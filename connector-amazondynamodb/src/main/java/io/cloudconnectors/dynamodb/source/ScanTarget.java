@@ -1,6 +1,6 @@
 package io.cloudconnectors.dynamodb.source;
 
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.codec.Tag;

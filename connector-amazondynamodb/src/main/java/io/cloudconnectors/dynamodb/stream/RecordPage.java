@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.core.value.Times;
 import io.cloudconnectors.dynamodb.client.StreamClient;
@@ -155,7 +155,7 @@ final class RecordPage {
    * Adds the current record's rows, so that no checkpoint parts an update's two. If the job goes on
    * after a bad record, a bad old image must not keep the change itself from a mirror.
    */
-  void addTo(Run run, TableAddress table) throws IOException {
+  void addTo(RowBatch batch, TableAddress table) throws IOException {
     boolean inserted = event.equals("INSERT");
     boolean removed = event.equals("REMOVE");
     if (!inserted && !removed && !event.equals("MODIFY")) {
@@ -164,15 +164,15 @@ final class RecordPage {
     Image old = inserted ? null : given(before);
     Image now = removed ? null : given(after);
     if (now != null && now.fault != null) {
-      reject(run, table, now.fault);
+      reject(batch, table, now.fault);
       return;
     }
     if (old != null && old.fault != null) {
-      reject(run, table, old.fault);
+      reject(batch, table, old.fault);
       old = removed ? keys() : null;
     }
-    add(run, removed ? RowKind.DELETE : RowKind.UPDATE_BEFORE, old);
-    add(run, old == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, now);
+    add(batch, removed ? RowKind.DELETE : RowKind.UPDATE_BEFORE, old);
+    add(batch, old == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, now);
   }
 
   private Image given(@Nullable Image image) throws IOException {
@@ -185,17 +185,18 @@ final class RecordPage {
     return image;
   }
 
-  private static void add(Run run, RowKind kind, @Nullable Image image) {
+  private static void add(RowBatch batch, RowKind kind, @Nullable Image image) {
     if (image != null && image.row != null) {
       image.row.setRowKind(kind);
-      run.add(image.row, image.length);
+      batch.add(image.row, image.length);
     }
   }
 
-  private void reject(Run run, TableAddress table, BadValueException fault) throws IOException {
+  private void reject(RowBatch batch, TableAddress table, BadValueException fault)
+      throws IOException {
     String record = new String(bytes, start, Json.offset(json) + 1 - start, UTF_8);
     try (JsonParser keys = Json.parserAt(bytes, keysStart)) {
-      run.reject(
+      batch.reject(
           ConnectorException.badRow(
               "read the stream of " + table, ItemKey.read(keys, layout.keyNames()), fault),
           out -> out.writeRawValue(record));

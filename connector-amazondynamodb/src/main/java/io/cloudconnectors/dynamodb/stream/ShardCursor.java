@@ -1,8 +1,9 @@
 package io.cloudconnectors.dynamodb.stream;
 
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
@@ -12,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one shard. No iterator starts at a time, so the records before the origin are read and left
- * out.
+ * Reads one shard. No iterator starts at a time, so the records before the job's start are read and
+ * left out.
  */
 final class ShardCursor implements Cursor {
   /**
@@ -46,34 +47,34 @@ final class ShardCursor implements Cursor {
   /** Since when empty pages have been counted, by the service's clock. */
   private long emptySince;
 
-  ShardCursor(StreamClient stream, Origin origin, ChangeLayout layout, Split split) {
+  ShardCursor(StreamClient stream, StreamStart start, ChangeLayout layout, Split split) {
     this.stream = stream;
     this.layout = layout;
     this.shard = split.name();
-    this.since = origin.since().getEpochSecond();
-    this.opened = origin.opening(shard).getEpochSecond();
+    this.since = start.since().getEpochSecond();
+    this.opened = start.opening(shard).getEpochSecond();
     if (split.position() != null) {
-      Position start = Position.fromBytes(split.position());
-      time = start.time();
-      sequence = start.sequence();
+      Position last = Position.fromBytes(split.position());
+      time = last.time();
+      sequence = last.sequence();
     }
   }
 
   @Override
-  public Run fetch() throws IOException {
-    Run run = new Run();
-    RecordPage records = page == null ? nextPage(run) : page;
-    // If the page cannot be read, an iterator after the last run takes over.
+  public RowBatch fetch() throws IOException {
+    RowBatch batch = new RowBatch();
+    RecordPage records = page == null ? nextPage(batch) : page;
+    // If the page cannot be read, an iterator after the last batch takes over.
     page = null;
     iterator = null;
     String last = null;
     long lastTime = time;
-    while (!run.isFull() && records.next(lastTime < since ? since : 0)) {
+    while (!batch.isFull() && records.next(lastTime < since ? since : 0)) {
       last = records.sequence();
       lastTime = Math.max(lastTime, records.time());
       // Times are approximate: only a shard's first records are left out, never one in between.
       if (lastTime >= since) {
-        records.addTo(run, stream.table());
+        records.addTo(batch, stream.table());
       }
     }
     byte[] position = null;
@@ -82,14 +83,14 @@ final class ShardCursor implements Cursor {
       time = lastTime;
       position = new Position(time, last).toBytes();
       pageHadRecords = true;
-      run.lagging(TimeUnit.SECONDS.toMillis(pageTime - time));
+      batch.lagging(TimeUnit.SECONDS.toMillis(pageTime - time));
     }
-    if (run.isFull()) {
+    if (batch.isFull()) {
       page = records;
-      return run.end(position, Run.Next.MORE);
+      return batch.end(position, RowBatch.Next.MORE);
     }
     iterator = records.nextIterator();
-    return run.end(position, iterator == null ? Run.Next.END : pace());
+    return batch.end(position, iterator == null ? RowBatch.Next.END : pace());
   }
 
   /** Its iterator may be past many empty pages, which a new cursor would have to read again. */
@@ -98,10 +99,10 @@ final class ShardCursor implements Cursor {
     return true;
   }
 
-  private Run.Next pace() {
+  private RowBatch.Next pace() {
     if (pageHadRecords) {
       emptyPages = 0;
-      return Run.Next.YIELD;
+      return RowBatch.Next.YIELD;
     }
     if (emptyPages == 0) {
       emptySince = pageTime;
@@ -109,12 +110,12 @@ final class ShardCursor implements Cursor {
     long lag = emptySince - Math.max(time, opened);
     emptyPages = Math.min(emptyPages + 1, MOST_EMPTY_PAGES + 1);
     return emptyPages <= Math.min(MOST_EMPTY_PAGES, lag / SECONDS_PER_EMPTY_PAGE)
-        ? Run.Next.YIELD
-        : Run.Next.IDLE;
+        ? RowBatch.Next.YIELD
+        : RowBatch.Next.IDLE;
   }
 
-  private RecordPage nextPage(Run run) throws IOException {
-    run.requested();
+  private RecordPage nextPage(RowBatch batch) throws IOException {
+    batch.requested();
     pageHadRecords = false;
     try {
       byte[] reply = iterator == null ? null : stream.records(iterator);
@@ -123,7 +124,8 @@ final class ShardCursor implements Cursor {
         reply = stream.records(iterator);
       }
       if (reply == null) {
-        throw new IOException("a new iterator had already expired");
+        throw new ServiceFailure(
+            ServiceFailure.Kind.TRANSIENT, "a new iterator had already expired");
       }
       pageTime = stream.serviceTime().getEpochSecond();
       return new RecordPage(reply, layout);
@@ -138,7 +140,8 @@ final class ShardCursor implements Cursor {
       // Only records that are left out anyway have gone.
       sequence = null;
       iterator = null;
-      throw new IOException("shard " + shard + " is being trimmed", e);
+      throw new ServiceFailure(
+          ServiceFailure.Kind.TRANSIENT, "shard " + shard + " is being trimmed");
     }
   }
 
@@ -154,7 +157,7 @@ final class ShardCursor implements Cursor {
   /** From the oldest record, the service would pass over what it has trimmed without a word. */
   private void requireOwedChangesKept() {
     Instant owed = Instant.ofEpochSecond(Math.max(since, opened));
-    if (owed.plus(Origin.RETENTION).isBefore(stream.serviceTime())) {
+    if (owed.plus(StreamStart.RETENTION).isBefore(stream.serviceTime())) {
       throw missed(stream.table(), shard, "after " + owed);
     }
   }

@@ -18,22 +18,22 @@ import java.util.stream.Collectors;
  * is therefore taken in only when all its ancestors with owed changes are.
  */
 final class ShardTree {
-  private final Origin origin;
+  private final StreamStart start;
   private final Set<String> known;
   private final Map<String, Shard> listed = new LinkedHashMap<>();
   private final Set<String> parents = new HashSet<>();
 
-  /** The shards that closed before the origin. */
+  /** The shards that closed before the start. */
   private final Set<String> spent = new HashSet<>();
 
-  ShardTree(Origin origin, Set<String> known, List<Shard> listing) {
-    this.origin = origin;
+  ShardTree(StreamStart start, Set<String> known, List<Shard> listing) {
+    this.start = start;
     this.known = known;
     for (Shard shard : listing) {
       listed.put(shard.id(), shard);
       if (shard.parent() != null) {
         parents.add(shard.parent());
-        if (origin.spans(shard)) {
+        if (start.spans(shard)) {
           spent.add(shard.parent());
         }
       }
@@ -64,7 +64,7 @@ final class ShardTree {
     if (known.contains(shard.id())) {
       return true;
     }
-    if (origin.spans(shard)) {
+    if (start.spans(shard)) {
       // Only a child tells whether an old, closed shard is spent, and perhaps about to be trimmed.
       return !spent.contains(shard.id())
           && (ended || !shard.closed() || parents.contains(shard.id()));
@@ -75,19 +75,22 @@ final class ShardTree {
 
   private boolean awaitsParent(Shard shard) {
     return shard.parent() != null
-        && !origin.spans(shard)
+        && !start.spans(shard)
         && !spent.contains(shard.parent())
         && !known.contains(shard.parent());
   }
 
   private Split split(Shard shard) {
     List<String> before = new ArrayList<>();
-    if (origin.afterSnapshot()) {
-      before.add(origin.name());
+    if (start.afterSnapshot()) {
+      before.add(
+          known.contains(start.version1Name())
+              ? start.version1Name()
+              : StreamStart.END_OF_SNAPSHOT);
     }
     if (shard.parent() != null) {
       before.add(shard.parent());
     }
-    return origin.split(shard.id(), before);
+    return start.split(shard.id(), before);
   }
 }

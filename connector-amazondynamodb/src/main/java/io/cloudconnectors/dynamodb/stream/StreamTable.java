@@ -1,7 +1,9 @@
 package io.cloudconnectors.dynamodb.stream;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
@@ -16,6 +18,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.AccessLevel;
 import lombok.Getter;
@@ -30,9 +33,9 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 /**
  * The plan for following one table's changes, perhaps after a scan.
  *
- * <p>There is no gap: the scan is strongly consistent and starts after the origin, so it sees every
- * change before that, and the stream gives every change from there on. No shard starts before all
- * scanned rows are in a checkpoint, so a key's last row is its last change.
+ * <p>There is no gap: the scan is strongly consistent and begins after the stream's start, so it
+ * sees every change before that, and the stream gives every change from there on. No shard starts
+ * before all scanned rows are in a checkpoint, so a key's last row is its last change.
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 @SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
@@ -46,7 +49,7 @@ public final class StreamTable implements SourceTable {
   @RequiredArgsConstructor
   public enum Start {
     /** Not at the very oldest record, which would be trimmed under the reader's hands. */
-    EARLIEST(Origin.RETENTION.minusMinutes(15)),
+    EARLIEST(StreamStart.RETENTION.minusMinutes(15)),
     LATEST(Duration.ZERO),
     /** Early, since records' times are approximate. A change that the scan saw too does no harm. */
     SNAPSHOT(Duration.ofMinutes(1));
@@ -59,8 +62,7 @@ public final class StreamTable implements SourceTable {
   @Getter private final CatalogTable produced;
   private final List<String> keyNames;
   private final boolean keysOnly;
-  private final Origin origin;
-  private final long timeoutMillis;
+  private final StreamStart start;
 
   /** The table whose stream is read: its scan, and how its items become rows. */
   public interface ItemTable extends SourceTable {
@@ -88,11 +90,7 @@ public final class StreamTable implements SourceTable {
   }
 
   public static StreamTable plan(
-      ItemTable items,
-      TableClient client,
-      TableDescription table,
-      Start start,
-      long timeoutMillis) {
+      ItemTable items, TableClient client, TableDescription table, Start from) {
     List<String> keys = TableClient.keyNames(table.keySchema());
     List<String> fields = Arrays.asList(items.produced().getSeaTunnelRowType().getFieldNames());
     if (!fields.containsAll(keys)) {
@@ -110,22 +108,25 @@ public final class StreamTable implements SourceTable {
               + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES");
     }
     Instant now =
-        Patience.ofRead("read the stream of " + items.name(), timeoutMillis)
-            .call(() -> timeWhenEnabled(client.stream(table.latestStreamArn())));
+        items
+            .address()
+            .retries()
+            .call(
+                "read the stream of " + items.name(),
+                () -> timeWhenEnabled(client.stream(table.latestStreamArn())));
     return new StreamTable(
         items,
         Schemas.keyedBy(items.produced(), keys),
         keys,
         keysOnly,
-        new Origin(table.latestStreamArn(), now.minus(start.lead), start == Start.SNAPSHOT),
-        timeoutMillis);
+        new StreamStart(table.latestStreamArn(), now.minus(from.lead), from == Start.SNAPSHOT));
   }
 
   /** A stream that is still being enabled may not yet record what is written during the scan. */
   private static Instant timeWhenEnabled(StreamClient stream) throws IOException {
     String status = stream.describe(null).status();
     if (!status.equals("ENABLED")) {
-      throw new IOException("the stream is " + status);
+      throw new ServiceFailure(ServiceFailure.Kind.TRANSIENT, "the stream is " + status);
     }
     return stream.serviceTime();
   }
@@ -154,12 +155,38 @@ public final class StreamTable implements SourceTable {
   @Override
   public List<Split> splits(int parallelism) {
     List<Split> splits = new ArrayList<>();
-    if (origin.afterSnapshot()) {
+    if (start.afterSnapshot()) {
       splits.addAll(items.splits(parallelism));
+      splits.add(
+          start.split(
+              StreamStart.END_OF_SNAPSHOT,
+              splits.stream().map(Split::name).collect(Collectors.toList())));
     }
-    splits.add(
-        origin.split(origin.name(), splits.stream().map(Split::name).collect(Collectors.toList())));
     return splits;
+  }
+
+  @Override
+  public byte[] state() {
+    return start.toBytes();
+  }
+
+  @Override
+  public byte[] stateOfVersion1(Set<String> splitNames) {
+    return splitNames.stream()
+        .map(name -> name.getBytes(UTF_8))
+        .filter(name -> StreamStart.fromBytes(name) != null)
+        .findAny()
+        .orElse(new byte[0]);
+  }
+
+  @Override
+  public void checkContinues(byte[] firstState) {
+    if (StreamStart.fromBytes(firstState) == null) {
+      throw ConnectorException.invalidJob(
+          "The checkpoint is of a job that did not read the stream of "
+              + name()
+              + "; restore it with read_mode = snapshot, or start the job afresh");
+    }
   }
 
   @Override
@@ -173,7 +200,7 @@ public final class StreamTable implements SourceTable {
         items.address(),
         items.address().open(),
         items.open(),
-        new ChangeLayout(items.reader(), keyNames, keysOnly),
-        timeoutMillis);
+        start.since(),
+        new ChangeLayout(items.reader(), keyNames, keysOnly));
   }
 }

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpHandler;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.standin.LoopbackServer;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
@@ -82,7 +84,8 @@ class ConnectionTest {
   private static TableAddress address(String block) {
     return TableAddress.from(
         JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(Tables.hocon(block))),
-        "orders");
+        "orders",
+        RetryPolicy.within(5_000, "timeout"));
   }
 
   private TableClient connect(String more) {
@@ -211,10 +214,8 @@ class ConnectionTest {
           CompletableFuture.supplyAsync(
               () -> List.of(refuseAsExpired(skewed), refuseAsExpired(skewed)));
       try (TableClient client = connect("")) {
-        assertThatThrownBy(() -> scan(client))
-            .isExactlyInstanceOf(IOException.class)
-            .hasMessageContaining("clock is off");
-        assertThatThrownBy(() -> scan(client)).isInstanceOf(ServiceError.class);
+        assertThatThrownBy(() -> scan(client)).hasMessageContaining("clock is off");
+        assertThatThrownBy(() -> scan(client)).hasMessageStartingWith("InvalidSignatureException");
       }
       assertThat(dates.join().get(1)).contains("20000101T120");
     }
@@ -243,16 +244,16 @@ class ConnectionTest {
           """
           400 | {"__type":"a#ThrottlingException","Message":"m"} | THROTTLED
           400 | {"__type":"a#RequestLimitExceeded"}              | THROTTLED
-          503 | <html>busy</html>                                | PASSING
-          500 | ''                                               | PASSING
-          400 | {"__type":"a#ValidationException"}               | INVALID
+          503 | <html>busy</html>                                | IN_DOUBT
+          500 | ''                                               | IN_DOUBT
+          400 | {"__type":"a#ValidationException"}               | BAD_ROW
           400 | {"__type":"UnrecognizedClientException"}         | FATAL
           """)
-  void errorsAreToldApart(int status, String body, ServiceError.Kind kind) {
+  void errorsAreToldApart(int status, String body, ServiceFailure.Kind kind) {
     answer(status, body);
     try (TableClient client = connect("")) {
       assertThatThrownBy(() -> scan(client))
-          .isInstanceOfSatisfying(ServiceError.class, e -> assertThat(e.kind()).isEqualTo(kind));
+          .isInstanceOfSatisfying(ServiceFailure.class, e -> assertThat(e.kind()).isEqualTo(kind));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.sink;
 
 import io.cloudconnectors.core.contract.StoreSinkContract;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import java.util.List;

@@ -10,9 +10,9 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromSs;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
 import io.cloudconnectors.dynamodb.standin.Reply;
 import java.time.Duration;

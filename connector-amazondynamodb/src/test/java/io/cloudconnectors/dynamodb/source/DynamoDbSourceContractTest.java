@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.contract.SourceContract;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 
 class DynamoDbSourceContractTest extends SourceContract<DynamoDbStandIn> {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;

@@ -7,7 +7,7 @@ import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
 import io.cloudconnectors.dynamodb.sink.DynamoDbSinkFactory;

@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.stream;
 
 import io.cloudconnectors.core.contract.LineageContract;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 import io.cloudconnectors.dynamodb.standin.DatedRelay;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
@@ -63,11 +63,6 @@ class DynamoDbLineageContractTest extends LineageContract<DynamoDbStandIn> {
     return table.equals(FIXTURE_TABLE)
         ? Tables.with(options, "url = \"" + relay.url() + "\"")
         : options;
-  }
-
-  @Override
-  protected boolean readsInBatches() {
-    return false;
   }
 
   @Test

@@ -17,17 +17,17 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class ShardTreeTest {
-  private static final Origin ORIGIN =
-      new Origin("arn", Instant.parse("2024-01-02T00:00:00Z"), false);
+  private static final StreamStart START =
+      new StreamStart("arn", Instant.parse("2024-01-02T00:00:00Z"), false);
 
-  private static String id(int hoursAfterOrigin, int serial) {
-    long millis = ORIGIN.since().plus(Duration.ofHours(hoursAfterOrigin)).toEpochMilli();
+  private static String id(int hoursAfterStart, int serial) {
+    long millis = START.since().plus(Duration.ofHours(hoursAfterStart)).toEpochMilli();
     return "shardId-%020d-%08x".formatted(millis, serial);
   }
 
   /**
    * Lists a random tree in random order, with random shards left out, as often as it takes. Only
-   * shards that closed before the origin may be passed over, or come after their children.
+   * shards that closed before the start may be passed over, or come after their children.
    */
   @Property(tries = 200, seed = "1")
   void howeverListingsErrEveryOwedShardIsTakenInAndNeverBeforeItsParent(@ForAll long seed) {
@@ -41,13 +41,13 @@ class ShardTreeTest {
       List<Shard> listing = new ArrayList<>(all);
       listing.removeIf(shard -> random.nextDouble() < missing);
       Collections.shuffle(listing, random);
-      List<Split> splits = new ShardTree(ORIGIN, Set.copyOf(known), listing).splits(false);
+      List<Split> splits = new ShardTree(START, Set.copyOf(known), listing).splits(false);
       splits.forEach(split -> known.add(split.name()));
       assertThat(splits.stream().flatMap(split -> split.parents().stream()).filter(owed::contains))
           .allMatch(known::contains);
     }
     assertThat(known).containsAll(owed);
-    assertThat(new ShardTree(ORIGIN, Set.of(), all).splits(false))
+    assertThat(new ShardTree(START, Set.of(), all).splits(false))
         .extracting(Split::name)
         .containsExactlyInAnyOrderElementsOf(owed);
   }
@@ -68,7 +68,7 @@ class ShardTreeTest {
   @Test
   void shardsWhoseIdsTellNoTimeAreAllRead() {
     List<Shard> listing = List.of(new Shard("a", null, true), new Shard("b", "a", false));
-    assertThat(new ShardTree(ORIGIN, Set.of(), listing).splits(false))
+    assertThat(new ShardTree(START, Set.of(), listing).splits(false))
         .extracting(Split::name)
         .containsExactly("a", "b");
   }

@@ -6,14 +6,14 @@ import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.from
 import static software.amazon.awssdk.services.dynamodb.model.AttributeValue.fromS;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.PipelineSource;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.TableAddress;
@@ -64,17 +64,19 @@ class StreamFailureTest extends StreamedTableTest {
   void trimmingBeforeTheFirstOwedRecordIsALossOnlyAfterADay(int hours, boolean lost)
       throws Exception {
     stream = service.enableStream(table, IMAGES, Duration.ofHours(26));
-    Origin origin = new Origin(stream.arn(), Instant.now().minus(Duration.ofHours(hours)), false);
+    StreamStart start =
+        new StreamStart(stream.arn(), Instant.now().minus(Duration.ofHours(hours)), false);
     service.load(table, Tables.ledgerRows(9));
     JobOptions options =
         JobOptions.of("test", DynamoDbOptions.ALL, ReadonlyConfig.fromMap(service.connection()));
-    try (TableClient client = TableAddress.from(options, table).open()) {
-      Split split = origin.split(stream.shardIds().get(0), List.of());
+    try (TableClient client =
+        TableAddress.from(options, table, RetryPolicy.within(9_000, "timeout")).open()) {
+      Split split = start.split(stream.shardIds().get(0), List.of());
       Function<Split, Cursor> open =
           at ->
               new ShardCursor(
                   client.stream(stream.arn()),
-                  origin,
+                  start,
                   new ChangeLayout((json, page) -> null, List.of("id"), false),
                   at);
       if (lost) {
@@ -85,7 +87,8 @@ class StreamFailureTest extends StreamedTableTest {
           open.apply(
               split.withPosition(Objects.requireNonNull(open.apply(split).fetch().position())));
       stream.trim();
-      assertThat(Patience.ofRead("read", 9_000).call(restored::fetch).rows()).isEmpty();
+      assertThat(client.stream(stream.arn()).table().retries().call("read", restored::fetch).rows())
+          .isEmpty();
     }
   }
 
@@ -188,6 +191,7 @@ class StreamFailureTest extends StreamedTableTest {
     try (SourceRun run = start(first, null)) {
       state = run.checkpoint();
     }
-    assertFails(start(second, state), "The checkpoint is of a job that");
+    assertThatThrownBy(() -> start(second, state))
+        .hasMessageContaining("The checkpoint is of a job that");
   }
 }

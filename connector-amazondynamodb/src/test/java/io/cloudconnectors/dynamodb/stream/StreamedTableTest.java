@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.dynamodb.DynamoDbTest;
 import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
@@ -23,7 +23,7 @@ abstract class StreamedTableTest extends DynamoDbTest {
   String table;
   MockStream stream;
 
-  /** Old enough that its first shards opened before any job's origin. */
+  /** Old enough that its first shards opened before any job's start. */
   @BeforeEach
   void createTable() {
     table = newLedger();

@@ -1,9 +1,8 @@
 package io.cloudconnectors.core.option;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
-import io.cloudconnectors.core.RateLimit;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -26,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Slf4j
 public final class JobOptions {
+  /** The rate of a job that sets no limit. */
+  public static final double UNLIMITED = Double.POSITIVE_INFINITY;
+
   private static final List<String> ENGINE_KEYS =
       Arrays.asList(
           "plugin_name",
@@ -123,14 +125,14 @@ public final class JobOptions {
     return value;
   }
 
-  /** A limit on a rate; {@link RateLimit#NONE} if the job sets none. */
+  /** A limit on a rate; {@link #UNLIMITED} if the job sets none. */
   public double rate(Option<Double> option) {
     Double rate = find(option);
     if (rate != null && rate < SLOWEST_RATE) {
       throw invalid(
           "option " + option.key() + " must be at least " + SLOWEST_RATE + ", not " + rate);
     }
-    return rate == null ? RateLimit.NONE : rate;
+    return rate == null ? UNLIMITED : rate;
   }
 
   /** Refuses a job that sets both. */

@@ -1,7 +1,7 @@
 package io.cloudconnectors.core.option;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.Numbers;
 import java.lang.reflect.ParameterizedType;

@@ -1,7 +1,7 @@
 package io.cloudconnectors.core.report;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.OptionBuilders;
 import java.io.Serializable;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
@@ -25,7 +25,7 @@ public class BadRowPolicy implements Serializable {
           .defaultValue(Action.FAIL)
           .withDescription("Whether a bad row fails the job, or is recorded and passed over.");
   public static final Option<String> DEAD_LETTER_PATH =
-      Declare.text(
+      OptionBuilders.text(
           "dead_letter_path", "The directory, on each worker, in which bad rows are recorded.");
   public static final Option<Long> MAX_BAD_ROWS =
       Options.key("max_bad_rows")

@@ -2,8 +2,8 @@ package io.cloudconnectors.core.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.Json;
 import java.io.File;
 import java.io.FileOutputStream;

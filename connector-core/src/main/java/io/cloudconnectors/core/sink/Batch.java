@@ -1,99 +1,73 @@
 package io.cloudconnectors.core.sink;
 
-import java.util.Arrays;
+import io.cloudconnectors.core.failure.ServiceFailure;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
-/** The entries of one request, all of one lane, and what became of each. */
+/**
+ * The entries of one request, all for one destination. The {@link Sender} records on it what became
+ * of each. A run is a stretch of adjacent entries that have the same key.
+ */
 public final class Batch {
-  private static final Outcome UNANSWERED = Outcome.retry("the reply did not account for the row");
-
-  @Getter private final @Nullable Object lane;
+  @Getter private final @Nullable Object destination;
   @Getter private final List<Entry> entries;
 
-  /** The chain that each entry was taken from. */
-  final List<Chain> chains;
-
-  final Load load;
-  final long sentAt;
-
-  /** When the longest-waiting of these entries was first sent. */
-  final long firstSentAt;
-
-  double estimatedUnits;
-  double consumedUnits;
-
-  private final Outcome[] outcomes;
-
-  Batch(
-      @Nullable Object lane,
-      List<Entry> entries,
-      List<Chain> chains,
-      Load load,
-      long firstSentAt,
-      long now) {
-    this.lane = lane;
-    this.entries = entries;
-    this.chains = chains;
-    this.load = load;
-    this.sentAt = now;
-    this.firstSentAt = firstSentAt;
-    this.outcomes = new Outcome[entries.size()];
-    reportAll(UNANSWERED);
-  }
-
   /** The sum of the entries' lengths. */
-  public int bytes() {
-    return (int) load.bytes;
+  @Getter private final int bytes;
+
+  /** What the request cost; zero if the service does not say. */
+  @Getter private double consumedUnits;
+
+  private final BitSet runStarts;
+  private final BitSet stored;
+  private final Map<Integer, ServiceFailure> failures = new HashMap<>();
+
+  /** The bits are the indexes at which a run begins. */
+  public Batch(@Nullable Object destination, List<Entry> entries, int bytes, BitSet runStarts) {
+    this.destination = destination;
+    this.entries = entries;
+    this.bytes = bytes;
+    this.runStarts = runStarts;
+    this.stored = new BitSet(entries.size());
   }
 
   /** The index after the last entry of the run that begins at this one. */
-  @SuppressWarnings("ReferenceEquality") // Entries without a key have a chain each.
   public int endOfRun(int index) {
-    int end = index + 1;
-    while (end < chains.size() && chains.get(end) == chains.get(index)) {
-      end++;
-    }
-    return end;
+    int next = runStarts.nextSetBit(index + 1);
+    return next < 0 ? entries.size() : next;
   }
 
-  /** An entry with no outcome reported is sent again. */
-  public void report(int index, Outcome outcome) {
-    outcomes[index] = outcome;
+  public void stored(int index) {
+    stored.set(index);
   }
 
-  public void reportAll(Outcome outcome) {
-    Arrays.fill(outcomes, outcome);
+  public void allStored() {
+    stored.set(0, entries.size());
   }
 
-  /** What the request cost, if the service says. */
+  /** Records what the service said of this entry alone. */
+  public void failed(int index, ServiceFailure failure) {
+    stored.clear(index);
+    failures.put(index, failure);
+  }
+
   public void consumed(double units) {
     consumedUnits = units;
   }
 
-  /** The outcomes in sum. */
-  static final class Verdict {
-    final Load stored = new Load();
-    boolean throttled;
-    boolean faltered;
+  /**
+   * The first index from this one on whose entry is not stored; the number of entries if all are.
+   */
+  public int nextUnstored(int from) {
+    return stored.nextClearBit(from);
   }
 
-  Verdict verdict() {
-    Verdict verdict = new Verdict();
-    verdict.stored.add(load);
-    for (int i = 0; i < outcomes.length; i++) {
-      Outcome.Kind kind = outcomes[i].kind();
-      if (kind != Outcome.Kind.STORED) {
-        verdict.stored.remove(entries.get(i));
-      }
-      verdict.throttled |= kind == Outcome.Kind.THROTTLED;
-      verdict.faltered |= kind == Outcome.Kind.RETRY || kind == Outcome.Kind.POSTPONED;
-    }
-    return verdict;
-  }
-
-  Outcome outcome(int index) {
-    return outcomes[index];
+  /** Null if the entry is stored, or nothing was recorded of it. */
+  public @Nullable ServiceFailure failure(int index) {
+    return failures.get(index);
   }
 }

@@ -1,6 +1,8 @@
 package io.cloudconnectors.core.sink;
 
-import io.cloudconnectors.core.option.Declare;
+import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
@@ -23,7 +25,7 @@ public final class SinkOptions {
           .longType()
           .defaultValue(32L << 20)
           .withDescription("The most memory that one sink task's unstored rows take.");
-  public static final Option<Long> WRITE_TIMEOUT_MS =
+  private static final Option<Long> WRITE_TIMEOUT_MS =
       Options.key("write_timeout_ms")
           .longType()
           .defaultValue(120_000L)
@@ -50,11 +52,18 @@ public final class SinkOptions {
           .noDefaultValue()
           .withDescription("The most rows that the whole job sends to each table in a second.");
 
+  /** Only the sinks that apply changelogs declare this one. */
+  public static final Option<Boolean> IGNORE_DELETES =
+      Options.key("ignore_deletes")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription("Only ever upsert: skip DELETE and UPDATE_BEFORE rows.");
+
   /** The engine's own option. */
   static final Option<Integer> PARALLELISM = Options.key("parallelism").intType().noDefaultValue();
 
-  static final List<Option<?>> ALL =
-      Declare.group(
+  public static final List<Option<?>> ALL =
+      OptionBuilders.group(
           FLUSH_INTERVAL_MS,
           MAX_IN_FLIGHT_REQUESTS,
           MAX_BUFFERED_BYTES,
@@ -68,4 +77,18 @@ public final class SinkOptions {
           BadRowPolicy.MAX_BAD_ROWS);
 
   private SinkOptions() {}
+
+  /**
+   * The policy of a sink's writes and control calls, which only {@code write_timeout_ms} bounds.
+   */
+  public static RetryPolicy retries(JobOptions options) {
+    return RetryPolicy.within(options.atLeast(WRITE_TIMEOUT_MS, 1), WRITE_TIMEOUT_MS.key());
+  }
+
+  /** The same, bounded also by the connector's own option if the job sets that. */
+  public static RetryPolicy retries(JobOptions options, Option<Integer> maxRetries) {
+    return options.has(maxRetries)
+        ? retries(options).limitedTo(options.atLeast(maxRetries, 0), maxRetries.key())
+        : retries(options);
+  }
 }

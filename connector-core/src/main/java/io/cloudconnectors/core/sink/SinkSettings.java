@@ -1,6 +1,5 @@
 package io.cloudconnectors.core.sink;
 
-import io.cloudconnectors.core.Patience;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.io.Serializable;
@@ -36,7 +35,6 @@ public class SinkSettings implements Serializable {
   long flushIntervalMillis;
   int maxInFlightRequests;
   long maxBufferedBytes;
-  long writeTimeoutMillis;
   int replicas;
   SchemaMode schemaMode;
   DataMode dataMode;
@@ -52,7 +50,6 @@ public class SinkSettings implements Serializable {
             Math.min(LONGEST_MILLIS, options.atLeast(SinkOptions.FLUSH_INTERVAL_MS, 0)))
         .maxInFlightRequests(options.atLeast(SinkOptions.MAX_IN_FLIGHT_REQUESTS, 1))
         .maxBufferedBytes(options.atLeast(SinkOptions.MAX_BUFFERED_BYTES, 1))
-        .writeTimeoutMillis(options.atLeast(SinkOptions.WRITE_TIMEOUT_MS, 1))
         .replicas(options.atLeast(SinkOptions.MULTI_TABLE_SINK_REPLICA, 1))
         .schemaMode(options.get(SinkOptions.SCHEMA_SAVE_MODE))
         .dataMode(options.get(SinkOptions.DATA_SAVE_MODE))
@@ -60,10 +57,5 @@ public class SinkSettings implements Serializable {
         .badRows(BadRowPolicy.from(options))
         .parallelism(options.find(SinkOptions.PARALLELISM))
         .build();
-  }
-
-  /** For a sink's call outside the pipeline, which {@code write_timeout_ms} bounds too. */
-  public Patience patience(String action) {
-    return new Patience(action, writeTimeoutMillis, SinkOptions.WRITE_TIMEOUT_MS.key());
   }
 }

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.failure.RetryPolicy;
 import java.io.Serializable;
 import java.util.List;
 
@@ -10,6 +11,9 @@ import java.util.List;
 public interface SinkTable extends Serializable {
   /** For messages, such as "DynamoDB table orders". Equal names in one sink are one table. */
   String name();
+
+  /** Bounds the attempts at each row. The connector holds its control calls to the same policy. */
+  RetryPolicy retries();
 
   TableAdmin administer();
 

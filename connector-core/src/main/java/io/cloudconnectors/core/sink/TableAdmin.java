@@ -1,6 +1,8 @@
 package io.cloudconnectors.core.sink;
 
-/** The control calls behind the save modes. {@link SaveModes} decides which are made. */
+import java.util.function.Consumer;
+
+/** The control calls behind the save modes. Core decides which are made. */
 public interface TableAdmin extends AutoCloseable {
   /** Whether the table exists. */
   enum Presence {
@@ -8,6 +10,12 @@ public interface TableAdmin extends AutoCloseable {
     MISSING,
     /** The account may not describe it. */
     UNKNOWN
+  }
+
+  /** The write pipeline, outside a sink task. */
+  interface BulkWriter {
+    /** Returns when every entry that the producer gave is stored. */
+    void write(Sender sender, Consumer<Consumer<Entry>> producer);
   }
 
   Presence presence();
@@ -23,8 +31,8 @@ public interface TableAdmin extends AutoCloseable {
 
   boolean hasRows();
 
-  /** Keeps the table's definition. */
-  void deleteRows();
+  /** Keeps the table's definition. A service that cannot truncate deletes through the writer. */
+  void deleteRows(BulkWriter writer);
 
   @Override
   void close();

@@ -1,10 +1,10 @@
 package io.cloudconnectors.core.sink;
 
-import io.cloudconnectors.core.Excerpt;
-import io.cloudconnectors.core.TableHints;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TableHints;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

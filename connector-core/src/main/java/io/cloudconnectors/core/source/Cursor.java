@@ -1,16 +1,18 @@
 package io.cloudconnectors.core.source;
 
+import io.cloudconnectors.core.failure.ServiceFailure;
 import java.io.IOException;
 
 /** Reads and decodes one split from a position on. One thread at a time uses it. */
 public interface Cursor extends AutoCloseable {
   /**
-   * Waits for the service if no rows are at hand.
+   * Returns the next rows. It may wait for a call to the service; for anything longer it ends its
+   * batch with {@link RowBatch#pauseFor} or {@link RowBatch#awaiting}, and so holds no thread.
    *
-   * @throws IOException for whatever may pass, throttling included: after a pause, a new cursor
-   *     goes on from the last run that was returned. Any other exception fails the job.
+   * @throws IOException which is a {@link ServiceFailure} if the service says why. If it may pass,
+   *     a new cursor goes on, after a pause, from the last batch that was returned.
    */
-  Run fetch() throws IOException;
+  RowBatch fetch() throws IOException;
 
   /** Whether this cursor, and not a new one, goes on after its IOException. */
   default boolean outlivesFailures() {

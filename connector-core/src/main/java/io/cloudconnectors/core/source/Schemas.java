@@ -1,7 +1,7 @@
 package io.cloudconnectors.core.source;
 
-import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.value.TableHints;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

@@ -1,6 +1,8 @@
 package io.cloudconnectors.core.source;
 
-import io.cloudconnectors.core.option.Declare;
+import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import java.util.List;
 import java.util.Map;
@@ -15,19 +17,19 @@ public final class SourceOptions {
           .type(new TypeReference<Map<String, Object>>() {})
           .noDefaultValue()
           .withDescription("The fields to read, and their types.");
-  static final Option<List<Map<String, Object>>> TABLES_CONFIGS =
+  public static final Option<List<Map<String, Object>>> TABLES_CONFIGS =
       Options.key("tables_configs")
           .type(new TypeReference<List<Map<String, Object>>>() {})
           .noDefaultValue()
           .withDescription("Several tables. Each entry inherits the options that it does not set.");
-  public static final Option<Long> READ_TIMEOUT_MS =
+  private static final Option<Long> READ_TIMEOUT_MS =
       Options.key("read_timeout_ms")
           .longType()
           .defaultValue(120_000L)
           .withDescription("How long a read may fail or go unanswered before the job fails.");
 
-  static final List<Option<?>> ALL =
-      Declare.group(
+  public static final List<Option<?>> ALL =
+      OptionBuilders.group(
           SCHEMA,
           TABLES_CONFIGS,
           READ_TIMEOUT_MS,
@@ -36,4 +38,9 @@ public final class SourceOptions {
           BadRowPolicy.MAX_BAD_ROWS);
 
   private SourceOptions() {}
+
+  /** The policy of a source's reads and control calls. */
+  public static RetryPolicy retries(JobOptions options) {
+    return RetryPolicy.within(options.atLeast(READ_TIMEOUT_MS, 1), READ_TIMEOUT_MS.key());
+  }
 }

@@ -1,11 +1,15 @@
 package io.cloudconnectors.core.source;
 
+import io.cloudconnectors.core.failure.ServiceFailure;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 
-/** One reader's or enumerator's connection to a {@link SourceTable}. Many threads use it. */
+/**
+ * One reader's or enumerator's connection to a {@link SourceTable}. Many threads use it, and core
+ * repeats the calls whose {@link ServiceFailure} may pass.
+ */
 public interface SourceSession extends AutoCloseable {
   Cursor cursor(Split split);
 
@@ -14,18 +18,16 @@ public interface SourceSession extends AutoCloseable {
    * job are read from the position that they are given here. A parent that the job has never seen
    * counts as finished.
    *
+   * @param state the {@link SourceTable#state} of the job's first plan
    * @param known the names of the splits that the job has already
-   * @throws IOException for whatever may pass
    */
-  default List<Split> discover(Set<String> known) throws IOException {
+  default List<Split> discover(byte[] state, Set<String> known) throws IOException {
     return Collections.emptyList();
   }
 
   /**
    * Tells the service the positions that a completed checkpoint holds, if {@link
    * SourceTable#commits}. Each call has the splits that have moved since the one before.
-   *
-   * @throws IOException for whatever may pass
    */
   default void commit(List<Split> splits) throws IOException {}
 

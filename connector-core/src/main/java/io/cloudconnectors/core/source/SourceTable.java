@@ -2,6 +2,7 @@ package io.cloudconnectors.core.source;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.common.constants.JobMode;
 
@@ -27,6 +28,25 @@ public interface SourceTable extends Serializable {
 
   /** The splits to start with. A pure function: Spark calls it once in every partition. */
   List<Split> splits(int parallelism);
+
+  /**
+   * What the job must remember of this plan, such as where a stream starts. A restored job is
+   * planned again, but keeps the state of its first plan, and gives that to {@link
+   * SourceSession#discover}. Checkpoints keep these bytes, so every later release must read them.
+   */
+  default byte[] state() {
+    return new byte[0];
+  }
+
+  /**
+   * The same for a checkpoint of format version 1, which has only the names of the table's splits.
+   */
+  default byte[] stateOfVersion1(Set<String> splitNames) {
+    return new byte[0];
+  }
+
+  /** Fails if a job that was first planned with that state cannot go on under this plan. */
+  default void checkContinues(byte[] firstState) {}
 
   /** How many splits a reader fetches at once. Each open cursor may hold a page in memory. */
   default int concurrency() {

@@ -1,8 +1,8 @@
 package io.cloudconnectors.core.value;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Engine;
+import io.cloudconnectors.core.engine.EngineFeatures;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
@@ -87,7 +87,7 @@ public final class FieldType implements Serializable {
         return new FieldType(
             Kind.DECIMAL, Collections.emptyList(), decimal.getPrecision(), decimal.getScale());
       case "ARRAY":
-        return composed(Kind.ARRAY, Engine.elementType((ArrayType<?, ?>) type));
+        return composed(Kind.ARRAY, EngineFeatures.elementType((ArrayType<?, ?>) type));
       case "MAP":
         MapType<?, ?> map = (MapType<?, ?>) type;
         return composed(Kind.MAP, map.getKeyType(), map.getValueType());

@@ -1,8 +1,8 @@
 package io.cloudconnectors.core.value;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 

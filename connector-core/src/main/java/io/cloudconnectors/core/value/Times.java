@@ -1,7 +1,7 @@
 package io.cloudconnectors.core.value;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -2,7 +2,7 @@ package io.cloudconnectors.core.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import java.nio.ByteBuffer;
 
 /** Text as UTF-8, refusing what the JDK would silently replace with a question mark. */

@@ -1,10 +1,9 @@
 package io.cloudconnectors.core.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import io.cloudconnectors.core.source.PipelineSource;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
@@ -48,18 +47,13 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     service.createLedger(FIXTURE_TABLE);
   }
 
-  /** Whether a batch job reads the stream up to where it stands. */
-  protected boolean readsInBatches() {
-    return true;
-  }
-
-  private SourceRun start(String table, JobMode mode, int parallelism, SourceRun.State state)
+  protected SourceRun start(String table, JobMode mode, int parallelism, SourceRun.State state)
       throws Exception {
     return new SourceRun(
         SourceRun.build(factory(), streamOptions(table), mode), parallelism, state);
   }
 
-  private void changeEveryKey(String table, int version) {
+  protected void changeEveryKey(String table, int version) {
     service.load(
         table,
         IntStream.range(0, KEYS)
@@ -67,14 +61,14 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
             .toList());
   }
 
-  private static List<LedgerRow> changes(List<SeaTunnelRow> rows) {
+  protected static List<LedgerRow> changes(List<SeaTunnelRow> rows) {
     return rows.stream()
         .filter(row -> row.getRowKind() != RowKind.UPDATE_BEFORE)
         .map(Tables::ledgerRow)
         .toList();
   }
 
-  private static void assertEachKeyInOrder(List<LedgerRow> read, int versions) {
+  protected static void assertEachKeyInOrder(List<LedgerRow> read, int versions) {
     assertEachKeyHas(read, LongStream.range(0, versions).boxed().toList());
   }
 
@@ -128,39 +122,18 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     changeEveryKey(table, 1);
     try (SourceRun run = start(table, JobMode.STREAMING, 2, null)) {
       // Long enough for readers to ask for splits several times.
-      Instant quietUntil = Instant.now().plusMillis(1_200);
+      Instant quietUntil = Instant.now().plusMillis(2_500);
       while (Instant.now().isBefore(quietUntil)) {
         run.poll();
       }
       assertThat(changes(run.rows())).hasSizeLessThan(2 * KEYS);
+      assertThat(run.metric("CloudSourceStreamLagMs"))
+          .as("the lag of the child")
+          .isGreaterThan(500);
 
       run.pollUntil(() -> changes(run.rows()).size() >= 2 * KEYS);
       assertEachKeyInOrder(changes(run.rows()), 2);
     }
-  }
-
-  @Test
-  void aBatchReadsAWholeLineageInOrderFromAnyCheckpoint() throws Exception {
-    assumeTrue(readsInBatches());
-    String table = newLedger();
-    Random random = new Random(3);
-    for (int version = 0; version < 6; version++) {
-      changeEveryKey(table, version);
-      service.reshard(table, random.nextLong());
-    }
-    List<LedgerRow> kept = new ArrayList<>();
-    SourceRun.State state = null;
-    for (int life = 0; kept.size() < 6 * KEYS; life++) {
-      try (SourceRun run = start(table, JobMode.BATCH, 1 + life % 3, state)) {
-        run.pollUntil(() -> run.rows().size() >= KEYS / 2);
-        state = run.checkpoint();
-        kept.addAll(changes(run.rows()));
-        if (run.hasEnded()) {
-          break;
-        }
-      }
-    }
-    assertEachKeyInOrder(kept, 6);
   }
 
   @Test

@@ -3,12 +3,14 @@ package io.cloudconnectors.core.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.cloudconnectors.core.Daemons;
+import io.cloudconnectors.core.concurrent.DaemonThreads;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -52,8 +54,15 @@ public abstract class ServiceTest<S extends StandIn> {
   protected static List<String> connectorThreads() {
     return Thread.getAllStackTraces().keySet().stream()
         .map(Thread::getName)
-        .filter(name -> name.startsWith(Daemons.PREFIX))
+        .filter(name -> name.startsWith(DaemonThreads.PREFIX))
         .toList();
+  }
+
+  /** Takes the service down for longer than the vendors' clients try by themselves. */
+  protected void beginShortOutage() {
+    service.inject(Faults.NONE.withDown(true));
+    CompletableFuture.delayedExecutor(3, TimeUnit.SECONDS)
+        .execute(() -> service.inject(Faults.NONE));
   }
 
   /** A name that no table has yet. */

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.contract;
 
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.standin.LedgerRow;
 import java.io.IOException;
 import java.util.List;
@@ -24,32 +25,58 @@ import org.apache.seatunnel.common.constants.JobMode;
 
 /** Drives a sink as an engine does: builds it, applies the save modes, and opens one writer. */
 public final class SinkRun implements AutoCloseable {
-  private final SinkWriter<SeaTunnelRow, Void, Void> writer;
+  private final SinkWriter<SeaTunnelRow, Void, WriterState> writer;
   private final Metrics metrics = new Metrics();
 
   public SinkRun(PipelineSinkFactory factory, Map<String, Object> options, CatalogTable upstream)
       throws Exception {
-    SeaTunnelSink<SeaTunnelRow, Void, Void, Void> sink =
+    this(
+        build(factory, options, upstream, new JobContext().setJobMode(JobMode.BATCH)),
+        0,
+        1,
+        List.of());
+  }
+
+  /** Opens one writer of a sink that has been built. */
+  public SinkRun(
+      SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> sink,
+      int index,
+      int parallelism,
+      List<WriterState> states)
+      throws Exception {
+    SinkWriter.Context context =
+        new DefaultSinkWriterContext(index, parallelism) {
+          @Override
+          public MetricsContext getMetricsContext() {
+            return metrics;
+          }
+        };
+    writer =
+        states.isEmpty()
+            ? Tables.shipped(sink).createWriter(context)
+            : Tables.shipped(sink).restoreWriter(context, states);
+  }
+
+  /** Does what the engine's client does, the save modes included. */
+  public static SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> build(
+      PipelineSinkFactory factory,
+      Map<String, Object> options,
+      CatalogTable upstream,
+      JobContext job)
+      throws Exception {
+    SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> sink =
         factory
             .createSink(
                 new TableSinkFactoryContext(
-                    upstream, ReadonlyConfig.fromMap(options), getClass().getClassLoader()))
+                    upstream, ReadonlyConfig.fromMap(options), SinkRun.class.getClassLoader()))
             .createSink();
-    sink.setJobContext(new JobContext().setJobMode(JobMode.BATCH));
+    sink.setJobContext(job);
     try (SaveModeHandler handler =
         ((SupportSaveMode) Tables.shipped(sink)).getSaveModeHandler().orElseThrow()) {
       handler.open();
       new SaveModeExecuteWrapper(handler).execute();
     }
-    writer =
-        Tables.shipped(sink)
-            .createWriter(
-                new DefaultSinkWriterContext(0, 1) {
-                  @Override
-                  public MetricsContext getMetricsContext() {
-                    return metrics;
-                  }
-                });
+    return sink;
   }
 
   /** Runs a whole job. */
@@ -77,7 +104,7 @@ public final class SinkRun implements AutoCloseable {
     writers.forEach(writer -> writer.setMultiTableResourceManager(resources, 0));
   }
 
-  public SinkWriter<SeaTunnelRow, Void, Void> writer() {
+  public SinkWriter<SeaTunnelRow, Void, WriterState> writer() {
     return writer;
   }
 

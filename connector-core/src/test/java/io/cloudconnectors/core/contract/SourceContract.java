@@ -3,9 +3,9 @@ package io.cloudconnectors.core.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.source.PipelineSource;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
@@ -194,6 +194,14 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
     assertThatThrownBy(run::toEnd).hasMessageContainingAll(fullTable(), "read_timeout_ms");
     assertThatThrownBy(run::close).hasMessageContaining("read_timeout_ms");
     assertThat(Duration.between(start, Instant.now())).isLessThan(Duration.ofSeconds(15));
+  }
+
+  @Test
+  void aJobThatStartsDuringAnOutageWaitsForTheService() throws Exception {
+    String table = fullTable();
+    beginShortOutage();
+
+    assertEachOnce(SourceRun.read(factory(), options(table, ""), 1), ROWS);
   }
 
   @Test

@@ -2,10 +2,10 @@ package io.cloudconnectors.core.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.cloudconnectors.core.source.Lineage;
-import io.cloudconnectors.core.source.PipelineSource;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.enumerator.EnumeratorState;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +31,7 @@ import org.apache.seatunnel.api.source.SourceSplitEnumerator;
 import org.apache.seatunnel.api.table.factory.TableSourceFactoryContext;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
+import org.awaitility.core.ThrowingRunnable;
 
 /** Drives a source as Zeta does, on the caller's thread: an enumerator, readers, checkpoints. */
 public final class SourceRun implements AutoCloseable {
@@ -41,21 +42,25 @@ public final class SourceRun implements AutoCloseable {
   private static final Duration LONGER_THAN_A_POLL = Duration.ofMillis(21);
 
   private final PipelineSource source;
-  private final SourceSplitEnumerator<Split, Lineage> enumerator;
+  private final SourceSplitEnumerator<Split, EnumeratorState> enumerator;
   private final List<SourceReader<SeaTunnelRow, Split>> readers = new ArrayList<>();
   private final Set<Integer> registered = new HashSet<>();
   private final Set<Integer> ended = new HashSet<>();
   private final List<SeaTunnelRow> rows = new ArrayList<>();
   private final Metrics metrics = new Metrics();
+
+  /** Whether this thread stands for one of those that all jobs of a Zeta node share. */
+  private final ThreadLocal<Boolean> onSharedThread = ThreadLocal.withInitial(() -> false);
+
   private int turn;
   private long checkpoints;
 
   /** Builds the source as the engine's client does. */
   public static PipelineSource build(
       PipelineSourceFactory factory, Map<String, Object> options, JobMode mode) {
-    SeaTunnelSource<SeaTunnelRow, Split, Lineage> source =
+    SeaTunnelSource<SeaTunnelRow, Split, EnumeratorState> source =
         factory
-            .<SeaTunnelRow, Split, Lineage>createSource(
+            .<SeaTunnelRow, Split, EnumeratorState>createSource(
                 new TableSourceFactoryContext(
                     ReadonlyConfig.fromMap(options), SourceRun.class.getClassLoader()))
             .createSource();
@@ -93,7 +98,12 @@ public final class SourceRun implements AutoCloseable {
       enumerator.registerReader(index);
     }
     enumerator.open();
-    enumerator.run();
+    try {
+      enumerator.run();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   /** Everything emitted so far, in order. */
@@ -180,10 +190,28 @@ public final class SourceRun implements AutoCloseable {
       }
     }
     for (SourceReader<SeaTunnelRow, Split> reader : readers) {
-      reader.notifyCheckpointComplete(checkpoints);
+      onSharedThread(() -> reader.notifyCheckpointComplete(checkpoints));
     }
     enumerator.notifyCheckpointComplete(checkpoints);
     return state;
+  }
+
+  @SneakyThrows
+  private void onSharedThread(ThrowingRunnable call) {
+    onSharedThread.set(true);
+    try {
+      call.run();
+    } finally {
+      onSharedThread.set(false);
+    }
+  }
+
+  /**
+   * A call to another task needs a shared thread, so a shared thread that makes one may wait for
+   * ever.
+   */
+  private void callAnotherTask() {
+    assertThat(onSharedThread.get()).as("a call to another task from a shared thread").isFalse();
   }
 
   /** Closes everything, and then throws what the last of them threw. */
@@ -231,6 +259,7 @@ public final class SourceRun implements AutoCloseable {
 
     @Override
     public void assignSplit(int reader, List<Split> splits) {
+      callAnotherTask();
       assertThat(splits)
           .as("an assignment, which Zeta would take for the end if empty")
           .isNotEmpty();
@@ -275,12 +304,14 @@ public final class SourceRun implements AutoCloseable {
 
     @Override
     public void sendSplitRequest() {
-      enumerator.handleSplitRequest(index);
+      callAnotherTask();
+      onSharedThread(() -> enumerator.handleSplitRequest(index));
     }
 
     @Override
     public void sendSourceEventToEnumerator(SourceEvent event) {
-      enumerator.handleSourceEvent(index, Tables.shipped(event));
+      callAnotherTask();
+      onSharedThread(() -> enumerator.handleSourceEvent(index, Tables.shipped(event)));
     }
   }
 }

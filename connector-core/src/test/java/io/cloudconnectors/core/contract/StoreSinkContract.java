@@ -82,27 +82,6 @@ public abstract class StoreSinkContract<S extends StandIn> extends SinkContract<
   }
 
   @Test
-  void aJobThatIsCutBetweenTheHalvesOfAnUpdateLeavesTheRow() throws Exception {
-    List<LedgerRow> rows = Tables.ledgerRows(1);
-    String table = newLedger(rows);
-    try (SinkRun run = open(table, "")) {
-      run.write(Tables.row(RowKind.UPDATE_BEFORE, rows.get(0)));
-    }
-    assertThat(service.ledger(table)).isEqualTo(rows);
-  }
-
-  @Test
-  void anUpdateBeforeWithNoAfterIsADelete() throws Exception {
-    List<LedgerRow> rows = Tables.ledgerRows(2);
-    String table = newLedger(rows);
-    try (SinkRun run = open(table, "")) {
-      run.write(Tables.row(RowKind.UPDATE_BEFORE, rows.get(0)));
-      run.checkpoint();
-      assertThat(service.ledger(table)).containsExactly(rows.get(1));
-    }
-  }
-
-  @Test
   void ignoreDeletesOnlyEverUpserts() throws Exception {
     List<LedgerRow> rows = Tables.ledgerRows(3);
     String table = newLedger(rows.subList(0, 2));

@@ -1,8 +1,8 @@
 package io.cloudconnectors.core.contract;
 
-import io.cloudconnectors.core.TableHints;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.value.TableHints;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public final class Tables {
 
   /** A copy made as engines make theirs, when they ship a plugin to the workers. */
   @SuppressWarnings("unchecked")
-  static <T extends Serializable> T shipped(T plugin) {
+  public static <T extends Serializable> T shipped(T plugin) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(plugin);

@@ -3,9 +3,9 @@ package io.cloudconnectors.core.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.IOException;
 import java.nio.file.Files;

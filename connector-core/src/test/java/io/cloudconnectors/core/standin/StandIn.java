@@ -26,6 +26,11 @@ public interface StandIn extends AutoCloseable {
   /** Creates an empty table for {@link LedgerRow}s. */
   void createLedger(String table);
 
+  /** The same for a log that grows by adding shards, which {@link #reshard} then does. */
+  default void createExtendingLedger(String table) {
+    throw new UnsupportedOperationException(plugin() + " has no such tables");
+  }
+
   /** Stores rows in a ledger table. */
   void load(String table, List<LedgerRow> rows);
 

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
+import io.cloudconnectors.core.failure.BadValueException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

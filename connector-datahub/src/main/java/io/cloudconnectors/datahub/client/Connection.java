@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -84,7 +85,7 @@ final class Connection {
 
   /** A control call. The permission is the RAM action that it needs. */
   byte[] json(String permission, String method, String path, @Nullable Object message)
-      throws Setback {
+      throws ServiceFailure {
     Body body = null;
     if (message != null) {
       body =
@@ -122,17 +123,18 @@ final class Connection {
   }
 
   private Reply call(String permission, Request.Builder request, @Nullable Body body)
-      throws Setback {
+      throws ServiceFailure {
     try (Response response = http.newCall(request.build()).execute()) {
       if (response.isSuccessful()) {
         return new Reply(content(response), requestId(response));
       }
       throw failure(permission, response);
-    } catch (Setback setback) {
-      throw setback;
+    } catch (ServiceFailure answer) {
+      throw answer;
     } catch (IOException e) {
       if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
-        throw new Refusal(
+        throw new ServiceFailure(
+            ServiceFailure.Kind.FATAL,
             "the TLS certificate of "
                 + endpoint.host()
                 + " is not trusted; check endpoint, or add its issuer to the JVM's trust store: "
@@ -140,8 +142,9 @@ final class Connection {
       }
       // Whatever cut this connection has cut the idle ones too, and each would cost a retry.
       http.connectionPool().evictAll();
-      throw new Setback(
-          body != null && body.begun ? Setback.Kind.FAILED : Setback.Kind.UNREACHABLE,
+      throw new ServiceFailure(
+          body != null && body.begun ? ServiceFailure.Kind.IN_DOUBT : ServiceFailure.Kind.TRANSIENT,
+          "",
           "no reply from " + endpoint + ": " + e,
           e);
     } finally {
@@ -167,8 +170,7 @@ final class Connection {
     return raw;
   }
 
-  /** Returns an error that may pass, and throws any other. */
-  private Setback failure(String permission, Response response) throws IOException {
+  private ServiceFailure failure(String permission, Response response) throws IOException {
     JsonNode error = errorOf(response);
     String code = error.path("ErrorCode").asText();
     String words =
@@ -178,28 +180,37 @@ final class Connection {
     return failure(permission, response.code(), code, words);
   }
 
-  /** The {@link Setback} or {@link Refusal} of one record of a put that has otherwise succeeded. */
-  Exception failure(String permission, Reply reply, PutFailure record) {
-    String words = words(record.code(), record.message(), reply.requestId());
-    try {
-      return failure(permission, 200, record.code(), words);
-    } catch (Refusal refusal) {
-      return refusal;
-    }
+  /** The failure of one record of a put that has otherwise succeeded. */
+  ServiceFailure failure(String permission, Reply reply, PutFailure record) {
+    return failure(
+        permission, 200, record.code(), words(record.code(), record.message(), reply.requestId()));
   }
 
-  private static Setback failure(String permission, int status, String code, String words) {
+  private static ServiceFailure failure(String permission, int status, String code, String words) {
+    ServiceFailure.Kind kind = kindOf(status, code);
+    return new ServiceFailure(
+        kind,
+        code,
+        kind == ServiceFailure.Kind.FATAL ? words + advice(code, permission) : words,
+        null);
+  }
+
+  /** Some codes mean different things in different calls, and there the caller changes the kind. */
+  private static ServiceFailure.Kind kindOf(int status, String code) {
     if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || status == 429) {
-      return new Setback(Setback.Kind.THROTTLED, words, null);
+      return ServiceFailure.Kind.THROTTLED;
     }
     if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)) {
-      return new Setback(Setback.Kind.FAILED, words, null);
+      return ServiceFailure.Kind.IN_DOUBT;
     }
-    // Without a code, the reply is that of a load balancer with no server behind it.
-    if (status == 503 || (code.isEmpty() && status >= 500)) {
-      return new Setback(Setback.Kind.UNREACHABLE, words, null);
+    // A shard is opening, moving or closed. Without a code, the reply is that of a load balancer
+    // with no server behind it.
+    if (code.equalsIgnoreCase(ErrorCode.INVALID_SHARD_OPERATION)
+        || status == 503
+        || (code.isEmpty() && status >= 500)) {
+      return ServiceFailure.Kind.TRANSIENT;
     }
-    throw new Refusal(code, words + advice(code, permission));
+    return ServiceFailure.Kind.FATAL;
   }
 
   private String words(String code, String message, String requestId) {

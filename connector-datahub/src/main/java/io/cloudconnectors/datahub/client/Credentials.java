@@ -1,6 +1,6 @@
 package io.cloudconnectors.datahub.client;
 
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.datahub.DataHubOptions;

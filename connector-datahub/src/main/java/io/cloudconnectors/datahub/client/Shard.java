@@ -4,6 +4,7 @@ import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.CursorType;
 import com.aliyun.datahub.client.model.GetCursorResult;
 import com.aliyun.datahub.client.model.ShardState;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.codec.Page;
 import java.io.IOException;
 import java.time.Instant;
@@ -29,12 +30,9 @@ public final class Shard {
     // and may be closed just after. So the code counts only when the shard was closed before.
     try {
       return client.get(id, cursor, limit);
-    } catch (Refusal refusal) {
-      if (!refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
-        throw refusal;
-      }
-      if (!isClosed()) {
-        throw refusal.asPassing();
+    } catch (ServiceFailure failure) {
+      if (!failure.hasCode(ErrorCode.INVALID_SHARD_OPERATION) || !isClosed()) {
+        throw failure;
       }
       return readClosed(cursor, limit);
     }
@@ -43,11 +41,11 @@ public final class Shard {
   private @Nullable Page readClosed(String cursor, int limit) throws IOException {
     try {
       return client.get(id, cursor, limit);
-    } catch (Refusal refusal) {
-      if (refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(ErrorCode.INVALID_SHARD_OPERATION)) {
         return null;
       }
-      throw refusal;
+      throw failure;
     }
   }
 
@@ -64,7 +62,7 @@ public final class Shard {
   /** The sequence number that the next record will get. */
   public long end() throws IOException {
     // LATEST points at the last record, and only a read tells whether there is one.
-    GetCursorResult latest = seek(CursorType.LATEST, NO_PARAMETER);
+    GetCursorResult latest = client.seek(id, CursorType.LATEST, NO_PARAMETER);
     Page page = read(latest.getCursor(), 1);
     if (page == null || !page.hasNext()) {
       return Math.max(0, latest.getSequence());
@@ -74,7 +72,7 @@ public final class Shard {
   }
 
   public GetCursorResult oldest() throws IOException {
-    return seek(CursorType.OLDEST, NO_PARAMETER);
+    return client.seek(id, CursorType.OLDEST, NO_PARAMETER);
   }
 
   /** Fails if the record has expired. */
@@ -88,7 +86,8 @@ public final class Shard {
       throw missed(sequence, oldest.getSequence());
     }
     if (Math.max(0, oldest.getSequence()) < sequence) {
-      throw new Refusal(
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL,
           "shard "
               + id
               + " ends before record "
@@ -111,7 +110,8 @@ public final class Shard {
     if (millis < keptSince
         && oldest.getSequence() > 0
         && found.getSequence() <= oldest.getSequence()) {
-      throw new Refusal(
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL,
           "the records of shard "
               + id
               + " from "
@@ -124,8 +124,9 @@ public final class Shard {
   }
 
   /** The failure for records that expired before they were read. */
-  public Refusal missed(long wanted, long oldest) {
-    return new Refusal(
+  public ServiceFailure missed(long wanted, long oldest) {
+    return new ServiceFailure(
+        ServiceFailure.Kind.FATAL,
         "records "
             + wanted
             + " to "
@@ -139,23 +140,12 @@ public final class Shard {
   private @Nullable GetCursorResult seekInRange(CursorType type, long parameter)
       throws IOException {
     try {
-      return seek(type, parameter);
-    } catch (Refusal refusal) {
-      if (refusal.is(ErrorCode.SEEK_OUT_OF_RANGE)) {
+      return client.seek(id, type, parameter);
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(ErrorCode.SEEK_OUT_OF_RANGE)) {
         return null;
       }
-      throw refusal;
-    }
-  }
-
-  private GetCursorResult seek(CursorType type, long parameter) throws IOException {
-    try {
-      return client.seek(id, type, parameter);
-    } catch (Refusal refusal) {
-      if (refusal.is(ErrorCode.INVALID_SHARD_OPERATION)) {
-        throw refusal.asPassing();
-      }
-      throw refusal;
+      throw failure;
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.cloudconnectors.datahub.client;
 
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.datahub.DataHubOptions;
 import java.io.Serializable;
@@ -23,17 +24,14 @@ public class TopicAddress implements Serializable {
   String project;
   String name;
 
-  // How long a control call may keep failing, and the option that says so.
-  long timeoutMillis;
-  String timeoutOption;
+  RetryPolicy retries;
 
-  public static TopicAddress from(JobOptions options, String name, Option<Long> timeout) {
+  public static TopicAddress from(JobOptions options, String name, RetryPolicy retries) {
     return new TopicAddress(
         ConnectionSettings.from(options),
         checked(options, DataHubOptions.PROJECT, options.get(DataHubOptions.PROJECT)),
         checked(options, DataHubOptions.TOPIC, name),
-        options.atLeast(timeout, 1),
-        timeout.key());
+        retries);
   }
 
   /** Whether the service takes this as the name of a project, topic or field. */

@@ -10,9 +10,10 @@ import com.aliyun.datahub.client.model.GetSubscriptionOffsetResult;
 import com.aliyun.datahub.client.model.ListShardResult;
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.SubscriptionOffset;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Patience;
-import io.cloudconnectors.core.Shared;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.cloudconnectors.core.concurrent.Shared;
+import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
@@ -21,10 +22,7 @@ import java.util.List;
 import java.util.Map;
 import lombok.Getter;
 
-/**
- * The calls on one topic. Each makes one attempt, and throws an IOException for what may pass and a
- * {@link Refusal} for what will not. Many threads use it.
- */
+/** The calls on one topic, of which each makes one attempt. Many threads use it. */
 public final class TopicClient implements AutoCloseable {
   private static final Shared<ConnectionSettings, Connection> CONNECTIONS =
       new Shared<>(Connection::new, Connection::close);
@@ -40,26 +38,22 @@ public final class TopicClient implements AutoCloseable {
   }
 
   /**
-   * Makes a call outside the pipelines, which repeat their own.
+   * Repeats a call outside the pipelines, which repeat their own.
    *
    * @param verb such as "describe"
    */
-  public <T> T patiently(String verb, Patience.Call<T> call) {
-    String action = verb + " " + topic;
-    try {
-      return new Patience(action, topic.timeoutMillis(), topic.timeoutOption()).call(call);
-    } catch (RuntimeException e) {
-      throw ConnectorException.from(action, e);
-    }
+  public <T> T withRetries(String verb, RetryPolicy.Call<T> call) {
+    return topic.retries().call(verb + " " + topic, call);
   }
 
   public TopicDefinition describe() throws IOException {
     byte[] reply = connection.get().json("GetTopic", "GET", path, null);
     try {
       return TopicDefinition.parse(Connection.JSON.readTree(reply));
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (JsonProcessingException | IllegalArgumentException e) {
       // This is every job's first call.
-      throw new Refusal("the reply does not describe a topic; check endpoint");
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL, "the reply does not describe a topic; check endpoint");
     }
   }
 
@@ -82,20 +76,18 @@ public final class TopicClient implements AutoCloseable {
   }
 
   /**
-   * Has the service route the frame's records. Returns, by their indexes, why some were not stored:
-   * each a {@link Setback} or a {@link Refusal}.
+   * Has the service route the frame's records. Returns, by their indexes, why some were not stored.
    */
-  public Map<Integer, Exception> route(byte[] frame, int records) throws IOException {
+  public Map<Integer, ServiceFailure> route(byte[] frame, int records) throws IOException {
     Connection.Reply reply =
         connection.get().protobuf("PutRecords", "pub", path + "/shards", frame);
-    Map<Integer, Exception> failures = new HashMap<>();
+    Map<Integer, ServiceFailure> failures = new HashMap<>();
     try {
       for (PutFailure record : PutFailure.listedIn(reply.content(), records)) {
         failures.put(record.index(), connection.get().failure("PutRecords", reply, record));
       }
     } catch (IOException e) {
-      throw new Setback(
-          Setback.Kind.FAILED, e.getMessage() + " (request id " + reply.requestId() + ")", e);
+      throw new IOException(e.getMessage() + " (request id " + reply.requestId() + ")", e);
     }
     return failures;
   }

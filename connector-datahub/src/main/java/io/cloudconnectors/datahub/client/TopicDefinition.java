@@ -3,6 +3,7 @@ package io.cloudconnectors.datahub.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.codec.DataHubType;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -43,11 +44,14 @@ public class TopicDefinition {
         reply.path("ExpandMode").asText().equalsIgnoreCase("extend"));
   }
 
-  private static DataHubType type(String field, String name) {
+  private static DataHubType type(String field, String name) throws ServiceFailure {
     return Arrays.stream(DataHubType.values())
         .filter(type -> type.name().equalsIgnoreCase(name))
         .findAny()
-        .orElseThrow(() -> new Refusal("its field " + field + " has the unsupported type " + name));
+        .orElseThrow(() ->
+            new ServiceFailure(
+                ServiceFailure.Kind.FATAL,
+                "its field " + field + " has the unsupported type " + name));
   }
 
   /** The request that creates a TUPLE topic whose fields may all be null. */

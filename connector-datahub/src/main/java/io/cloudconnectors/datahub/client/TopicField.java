@@ -1,6 +1,6 @@
 package io.cloudconnectors.datahub.client;
 
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.datahub.codec.DataHubType;
 import java.io.Serializable;
 import java.util.List;

@@ -2,8 +2,8 @@ package io.cloudconnectors.datahub.codec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import java.util.EnumMap;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.cloudconnectors.datahub.codec;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.FieldType.Kind;
 import io.cloudconnectors.core.value.JsonForm;

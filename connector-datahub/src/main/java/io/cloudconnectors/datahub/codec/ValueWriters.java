@@ -2,8 +2,8 @@ package io.cloudconnectors.datahub.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.FieldType.Kind;
 import io.cloudconnectors.core.value.Json;

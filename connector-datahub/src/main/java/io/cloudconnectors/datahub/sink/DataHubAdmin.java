@@ -3,11 +3,11 @@ package io.cloudconnectors.datahub.sink;
 import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.ShardState;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.value.Field;
-import io.cloudconnectors.datahub.client.Refusal;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import io.cloudconnectors.datahub.client.TopicClient;
@@ -56,7 +56,7 @@ final class DataHubAdmin implements TableAdmin {
         "create",
         () -> {
           if (client.shards().stream().anyMatch(shard -> shard.getState() == ShardState.OPENING)) {
-            throw new IOException("its shards are still opening");
+            throw new ServiceFailure(ServiceFailure.Kind.TRANSIENT, "its shards are still opening");
           }
         },
         // An account that may not list shards leaves the waiting to its first puts.
@@ -102,9 +102,9 @@ final class DataHubAdmin implements TableAdmin {
 
   @Override
   public boolean hasRows() {
-    for (ShardEntry entry : client.patiently("list the shards of", client::shards)) {
+    for (ShardEntry entry : client.withRetries("list the shards of", client::shards)) {
       Shard shard = new Shard(client, entry.getShardId());
-      if (client.patiently("read", shard::hasRecords)) {
+      if (client.withRetries("read", shard::hasRecords)) {
         return true;
       }
     }
@@ -112,7 +112,7 @@ final class DataHubAdmin implements TableAdmin {
   }
 
   @Override
-  public void deleteRows() {
+  public void deleteRows(BulkWriter writer) {
     throw ConnectorException.invalidJob(CANNOT_EMPTY);
   }
 
@@ -122,17 +122,17 @@ final class DataHubAdmin implements TableAdmin {
 
   /** False if the service refuses with one of the codes. */
   private boolean succeeds(String verb, Call call, String... codes) {
-    return client.patiently(
+    return client.withRetries(
         verb,
         () -> {
           try {
             call.make();
             return true;
-          } catch (Refusal refusal) {
-            if (refusal.is(codes)) {
+          } catch (ServiceFailure failure) {
+            if (failure.hasCode(codes)) {
               return false;
             }
-            throw refusal;
+            throw failure;
           }
         });
   }

@@ -1,10 +1,10 @@
 package io.cloudconnectors.datahub.sink;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.datahub.DataHubOptions;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
@@ -15,7 +15,7 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
   static final Option<Integer> RETRY_TIMES =
       Options.key("retryTimes")
           .intType()
-          .defaultValue(3)
+          .noDefaultValue()
           .withDescription("How often a request is repeated after a server error or no reply.");
   static final Option<List<String>> PARTITION_KEYS =
       Options.key("partition_keys")
@@ -23,7 +23,7 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
           .noDefaultValue()
           .withDescription("The fields whose values keep rows on one shard and in order.");
   static final Option<String> ROW_KIND_FIELD =
-      Declare.text("row_kind_field", "A field of the topic that receives each row's kind.");
+      OptionBuilders.text("row_kind_field", "A field of the topic that receives each row's kind.");
   static final Option<Integer> SHARD_COUNT =
       Options.key("shard_count")
           .intType()

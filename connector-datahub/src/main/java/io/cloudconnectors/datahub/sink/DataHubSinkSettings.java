@@ -1,6 +1,7 @@
 package io.cloudconnectors.datahub.sink;
 
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Backoff;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 class DataHubSinkSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  private static final Backoff BACKOFF = new Backoff(250, 5_000);
   private static final int MAX_SHARDS = 256;
   private static final int MAX_LIFECYCLE_DAYS = 7;
 
@@ -33,9 +35,8 @@ class DataHubSinkSettings implements Serializable {
   List<Integer> keyFields;
   @Nullable String rowKindField;
   ZoneId zone;
-  int maxRetries;
 
-  // Of a topic that is created.
+  // These two describe a topic that is created.
   int shardCount;
   int lifecycleDays;
 
@@ -49,12 +50,11 @@ class DataHubSinkSettings implements Serializable {
             TopicAddress.from(
                 options,
                 upstream.fillIn(options, DataHubOptions.TOPIC),
-                SinkOptions.WRITE_TIMEOUT_MS))
+                SinkOptions.retries(options, DataHubSinkFactory.RETRY_TIMES).withBackoff(BACKOFF)))
         .rowType(upstream.rowType())
         .keyFields(keyFields(options, upstream))
         .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))
         .zone(TimeZones.from(options))
-        .maxRetries(options.atLeast(DataHubSinkFactory.RETRY_TIMES, 0))
         .shardCount(upTo(options, DataHubSinkFactory.SHARD_COUNT, MAX_SHARDS))
         .lifecycleDays(upTo(options, DataHubSinkFactory.LIFECYCLE_DAYS, MAX_LIFECYCLE_DAYS))
         .build();

@@ -1,9 +1,9 @@
 package io.cloudconnectors.datahub.sink;
 
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
-import io.cloudconnectors.core.sink.UpdatePairs;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.util.List;
@@ -22,6 +22,11 @@ final class DataHubSinkTable implements SinkTable {
   }
 
   @Override
+  public RetryPolicy retries() {
+    return settings.topic().retries();
+  }
+
+  @Override
   public TableAdmin administer() {
     return new DataHubAdmin(settings, settings.topic().open());
   }
@@ -35,10 +40,14 @@ final class DataHubSinkTable implements SinkTable {
   public SinkSession open() {
     TopicClient client = settings.topic().open();
     try {
-      TopicDefinition definition = client.patiently("describe", client::describe);
+      TopicDefinition definition = client.withRetries("describe", client::describe);
+      RecordEncoder encoder = new RecordEncoder(settings, definition);
+      PutSender sender = PutSender.of(client, definition, settings);
       return new SinkSession(
-          new UpdatePairs(new RecordEncoder(settings, definition)),
-          PutSender.of(client, definition, settings),
+          encoder,
+          SinkSession.ChangelogMode.RECORD,
+          sender,
+          sender.state(),
           settings.keyFields(),
           client::close);
     } catch (RuntimeException e) {

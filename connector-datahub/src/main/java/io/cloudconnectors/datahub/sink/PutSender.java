@@ -1,112 +1,79 @@
 package io.cloudconnectors.datahub.sink;
 
 import com.aliyun.datahub.client.common.ErrorCode;
-import io.cloudconnectors.core.Backoff;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.Batch;
-import io.cloudconnectors.core.sink.Outcome;
-import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
-import io.cloudconnectors.datahub.client.Refusal;
-import io.cloudconnectors.datahub.client.Setback;
+import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.function.Function;
 
-/** What the two ways of putting records share: the topic's width, and what each error means. */
+/** What the two ways of putting records share: the topic's width, and what a put's errors mean. */
 abstract class PutSender implements Sender {
-  private static final Backoff BACKOFF = new Backoff(250, 5_000);
-
   final TopicClient client;
   final TopicDefinition definition;
-  private final int maxRetries;
   private volatile int width;
 
-  PutSender(TopicClient client, TopicDefinition definition, int maxRetries) {
+  PutSender(TopicClient client, TopicDefinition definition) {
     this.client = client;
     this.definition = definition;
-    this.maxRetries = maxRetries;
     this.width = definition.width();
   }
 
   /** Picks the shards itself if the account may list them, and else leaves that to the service. */
   static PutSender of(
       TopicClient client, TopicDefinition definition, DataHubSinkSettings settings) {
-    return client.patiently(
+    return client.withRetries(
         "list the shards of",
         () -> {
           try {
-            return new ShardSender(client, definition, settings.maxRetries());
-          } catch (Refusal refusal) {
-            if (!refusal.is(ErrorCode.NO_PERMISSION)) {
-              throw refusal;
+            return new ShardSender(client, definition);
+          } catch (ServiceFailure failure) {
+            if (!failure.hasCode(ErrorCode.NO_PERMISSION)) {
+              throw failure;
             }
             if (definition.extending() && !settings.keyFields().isEmpty()) {
-              throw new Refusal(
-                  ErrorCode.NO_PERMISSION,
-                  refusal
+              throw new ServiceFailure(
+                  ServiceFailure.Kind.FATAL,
+                  failure.getMessage()
                       + ", which keys need on a topic that grows by extending, or give up their"
                       + " order with partition_keys = []");
             }
-            return new TopicSender(client, definition, settings.maxRetries());
+            return new TopicSender(client, definition);
           }
         });
   }
 
-  /** Sends the records with so many values each, and reports their outcomes. */
+  /** Sends the records with so many values each. */
   abstract void put(Batch batch, int sentWidth) throws IOException;
 
-  @Override
-  public RetryPolicy retries() {
-    return new RetryPolicy(maxRetries, DataHubSinkFactory.RETRY_TIMES.key(), BACKOFF);
+  SessionState state() {
+    return SessionState.NONE;
   }
 
   @Override
-  public void send(Batch batch) {
-    try {
-      put(batch, width);
-    } catch (IOException e) {
-      batch.reportAll(outcomeOf(e));
-    }
+  public void send(Batch batch) throws IOException {
+    put(batch, width);
   }
 
-  static boolean isAboutTheShard(Refusal refusal) {
-    return refusal.is(ErrorCode.INVALID_SHARD_OPERATION, ErrorCode.NO_SUCH_SHARD, "InvalidShardId");
+  static boolean isAboutTheShard(ServiceFailure failure) {
+    return failure.hasCode(
+        ErrorCode.INVALID_SHARD_OPERATION, ErrorCode.NO_SUCH_SHARD, "InvalidShardId");
   }
 
-  /**
-   * Throws a refusal that must fail the job.
-   *
-   * @param malformed the outcome if what was sent is at fault
-   */
-  Outcome outcomeOf(Refusal refusal, int sentWidth, Function<String, Outcome> malformed) {
-    if (isAboutTheShard(refusal)) {
-      return Outcome.postponed(refusal.toString());
+  /** What a failure means when it is the answer to a put. */
+  ServiceFailure ofPut(ServiceFailure failure, int sentWidth) throws IOException {
+    if (isAboutTheShard(failure)) {
+      return failure.as(ServiceFailure.Kind.TRANSIENT);
     }
     // The service has been known to give either code for a record with too few values.
-    if (!refusal.is(ErrorCode.MALFORMED_RECORD, ErrorCode.INVALID_PARAMETER)) {
-      throw refusal;
+    if (failure.hasCode(ErrorCode.MALFORMED_RECORD, ErrorCode.INVALID_PARAMETER)) {
+      return failure.as(
+          widenedBeyond(sentWidth) ? ServiceFailure.Kind.TRANSIENT : ServiceFailure.Kind.BAD_ROW);
     }
-    try {
-      return widenedBeyond(sentWidth)
-          ? Outcome.postponed(refusal.toString())
-          : malformed.apply(refusal.toString());
-    } catch (IOException e) {
-      return outcomeOf(e);
-    }
-  }
-
-  static Outcome outcomeOf(IOException e) {
-    String reason = String.valueOf(e.getMessage());
-    switch (e instanceof Setback ? ((Setback) e).kind() : Setback.Kind.UNREACHABLE) {
-      case THROTTLED:
-        return Outcome.throttled(reason);
-      case UNREACHABLE:
-        return Outcome.postponed(reason);
-      default:
-        return Outcome.retry(reason);
-    }
+    return failure;
   }
 
   /** Whether fields have been appended to the topic. */
@@ -115,7 +82,9 @@ abstract class PutSender implements Sender {
       TopicDefinition now = client.describe();
       if (Collections.indexOfSubList(now.fields(), definition.fields()) != 0
           || now.isBlob() != definition.isBlob()) {
-        throw new Refusal("it was replaced by a topic with other fields; start the job again");
+        throw new ServiceFailure(
+            ServiceFailure.Kind.FATAL,
+            "it was replaced by a topic with other fields; start the job again");
       }
       width = now.width();
     }

@@ -1,8 +1,8 @@
 package io.cloudconnectors.datahub.sink;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.value.Field;
@@ -16,7 +16,6 @@ import io.cloudconnectors.datahub.codec.ValueWriter;
 import io.cloudconnectors.datahub.codec.ValueWriters;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
@@ -149,7 +148,7 @@ final class RecordEncoder implements Encoder {
   }
 
   @Override
-  public void encode(SeaTunnelRow row, Consumer<Entry> out) {
+  public Entry encode(SeaTunnelRow row) {
     // One large row among small ones must not hold its memory for ever.
     if (values.capacity() > Math.max(MAX_KEPT_SCRATCH_BYTES, 4L * values.size())) {
       values = new RecordOutput(SCRATCH_BYTES);
@@ -173,12 +172,7 @@ final class RecordEncoder implements Encoder {
           : ConnectorException.badRow("write to " + settings.topic(), Excerpt.of(text), e);
     }
     byte[] bytes = values.copy();
-    out.accept(
-        new PendingRecord(
-            text,
-            text == null ? 0 : hash.applyAsLong(text),
-            row.getRowKind(),
-            bytes,
-            slots.length));
+    return new PendingRecord(
+        text, text == null ? 0 : hash.applyAsLong(text), row.getRowKind(), bytes, slots.length);
   }
 }

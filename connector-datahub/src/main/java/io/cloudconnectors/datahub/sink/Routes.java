@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.ShardState;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -18,6 +19,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,8 @@ final class Routes {
   /** Those that rows without a key spread over. */
   private final List<String> active;
 
-  private final List<String> keyed;
+  /** Those that keys are spread over. */
+  @Getter private final List<String> keyed;
 
   /** The upper 64 bits of where each keyed shard's range begins; null on an extending topic. */
   private final long @Nullable [] begins;
@@ -75,7 +78,8 @@ final class Routes {
                     : Comparator.comparing(shard -> hashKey(shard.getBeginHashKey())))
             .collect(Collectors.toList());
     if (open.isEmpty() || (!extending && !coverAllKeys(open))) {
-      throw new IOException("the topic's open shards do not cover all keys");
+      throw new ServiceFailure(
+          ServiceFailure.Kind.TRANSIENT, "the topic's open shards do not cover all keys");
     }
     List<String> active = ids(open.stream().filter(shard -> shard.getState() == ShardState.ACTIVE));
     return new Routes(
@@ -118,7 +122,12 @@ final class Routes {
    * shard has no parent, so a consumer could not tell in which order to read a key that had moved.
    */
   Routes after(Routes before) {
-    return begins == null ? new Routes(active, before.keyed, null) : this;
+    return begins == null ? keyedBy(before.keyed) : this;
+  }
+
+  /** The routes of an extending topic whose keys stay on these shards. */
+  Routes keyedBy(List<String> shards) {
+    return new Routes(active, shards, null);
   }
 
   String shardOf(long hash) {

@@ -1,13 +1,18 @@
 package io.cloudconnectors.datahub.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
 import io.cloudconnectors.core.sink.Entry;
-import io.cloudconnectors.core.sink.Outcome;
-import io.cloudconnectors.datahub.client.Refusal;
+import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,8 +38,8 @@ final class ShardSender extends PutSender {
   private volatile Routes routes;
   private volatile long listedAt = System.nanoTime();
 
-  ShardSender(TopicClient client, TopicDefinition definition, int maxRetries) throws IOException {
-    super(client, definition, maxRetries);
+  ShardSender(TopicClient client, TopicDefinition definition) throws IOException {
+    super(client, definition);
     this.routes = Routes.of(client.shards(), definition.extending());
   }
 
@@ -43,28 +48,56 @@ final class ShardSender extends PutSender {
     return LIMITS;
   }
 
-  /** Records without a key share one lane, and each batch of them goes to the next shard. */
+  /** Records without a key share one destination, and each batch of them goes to the next shard. */
   @Override
-  public @Nullable Object lane(Entry entry) {
+  public @Nullable Object destination(Entry entry) {
     return entry.key() == null ? null : routes.shardOf(((PendingRecord) entry).hash());
   }
 
   @Override
   void put(Batch batch, int sentWidth) throws IOException {
     long startedAt = System.nanoTime();
-    String shard = (String) batch.lane();
+    String shard = (String) batch.destination();
     if (shard == null) {
       relistUnlessSince(startedAt - RELIST_INTERVAL);
       shard = routes.shardAt(turn.getAndIncrement());
     }
     try {
       client.put(shard, PendingRecord.frame(batch.entries(), sentWidth, false));
-      batch.reportAll(Outcome.STORED);
-    } catch (Refusal refusal) {
-      if (isAboutTheShard(refusal)) {
+      batch.allStored();
+    } catch (ServiceFailure failure) {
+      if (isAboutTheShard(failure)) {
         relistUnlessSince(startedAt);
       }
-      batch.reportAll(outcomeOf(refusal, sentWidth, Outcome::suspect));
+      throw ofPut(failure, sentWidth);
+    }
+  }
+
+  @Override
+  SessionState state() {
+    return definition.extending() ? new KeyedShards() : SessionState.NONE;
+  }
+
+  /**
+   * The shards over which an extending topic's keys are spread, as their ids with spaces between.
+   */
+  private final class KeyedShards implements SessionState {
+    @Override
+    public byte[] snapshot() {
+      return String.join(" ", routes.keyed()).getBytes(UTF_8);
+    }
+
+    /** Shards are only ever added, so a topic that lacks one of these has been replaced. */
+    @Override
+    public Optional<String> restore(byte[] saved) {
+      List<String> shards = Arrays.asList(new String(saved, UTF_8).split(" ", -1));
+      synchronized (ShardSender.this) {
+        if (routes.keyed().equals(shards) || !routes.keyed().containsAll(shards)) {
+          return Optional.empty();
+        }
+        routes = routes.keyedBy(shards);
+        return Optional.of("keys would move to the shards that the topic has gained");
+      }
     }
   }
 

@@ -1,9 +1,8 @@
 package io.cloudconnectors.datahub.sink;
 
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
-import io.cloudconnectors.core.sink.Outcome;
-import io.cloudconnectors.datahub.client.Refusal;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.io.IOException;
@@ -21,8 +20,8 @@ final class TopicSender extends PutSender {
   private static final BatchLimits LIMITS =
       BatchLimits.builder().entries(200).bytes(128 << 10).build();
 
-  TopicSender(TopicClient client, TopicDefinition definition, int maxRetries) {
-    super(client, definition, maxRetries);
+  TopicSender(TopicClient client, TopicDefinition definition) {
+    super(client, definition);
   }
 
   @Override
@@ -32,21 +31,21 @@ final class TopicSender extends PutSender {
 
   @Override
   void put(Batch batch, int sentWidth) throws IOException {
-    Map<Integer, Exception> failures;
+    Map<Integer, ServiceFailure> failures;
     try {
       failures =
           client.route(
               PendingRecord.frame(batch.entries(), sentWidth, true), batch.entries().size());
-    } catch (Refusal refusal) {
-      batch.reportAll(outcomeOf(refusal, sentWidth, Outcome::suspect));
-      return;
+    } catch (ServiceFailure failure) {
+      throw ofPut(failure, sentWidth);
     }
-    batch.reportAll(Outcome.STORED);
-    failures.forEach((index, failure) ->
-        batch.report(
-            index,
-            failure instanceof Refusal
-                ? outcomeOf((Refusal) failure, sentWidth, Outcome::rejected)
-                : outcomeOf((IOException) failure)));
+    for (int i = 0; i < batch.entries().size(); i++) {
+      if (!failures.containsKey(i)) {
+        batch.stored(i);
+      }
+    }
+    for (Map.Entry<Integer, ServiceFailure> failure : failures.entrySet()) {
+      batch.failed(failure.getKey(), ofPut(failure.getValue(), sentWidth));
+    }
   }
 }

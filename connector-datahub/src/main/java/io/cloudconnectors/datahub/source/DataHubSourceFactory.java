@@ -1,9 +1,9 @@
 package io.cloudconnectors.datahub.source;
 
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.datahub.DataHubOptions;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -16,10 +16,10 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
           .defaultValue(Start.Mode.EARLIEST)
           .withDescription("Where a job begins to read when it has no checkpoint.");
   static final Option<String> START_TIMESTAMP =
-      Declare.text(
+      OptionBuilders.text(
           "start_timestamp", "The time to begin at, as a date and time or epoch milliseconds.");
   static final Option<String> SUBSCRIPTION_ID =
-      Declare.text(
+      OptionBuilders.text(
           "subscription_id", "The subscription that receives the positions of each checkpoint.");
   static final Option<RecordLayout.Format> FORMAT =
       Options.key("format")
@@ -27,12 +27,12 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
           .noDefaultValue()
           .withDescription("How the records of a BLOB topic are read.");
   static final Option<String> SHARD_FIELD =
-      Declare.text("shard_field", "Adds a field of this name with the record's shard.");
+      OptionBuilders.text("shard_field", "Adds a field of this name with the record's shard.");
   static final Option<String> SEQUENCE_FIELD =
-      Declare.text(
+      OptionBuilders.text(
           "sequence_field", "Adds a field of this name with the record's number in its shard.");
   static final Option<String> SYSTEM_TIME_FIELD =
-      Declare.text(
+      OptionBuilders.text(
           "system_time_field", "Adds a field of this name with the time the record was stored.");
 
   public DataHubSourceFactory() {

@@ -2,10 +2,10 @@ package io.cloudconnectors.datahub.source;
 
 import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.SubscriptionOffset;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
-import io.cloudconnectors.datahub.client.Refusal;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.client.TopicClient;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class DataHubSourceSession implements SourceSession {
   }
 
   @Override
-  public List<Split> discover(Set<String> known) throws IOException {
+  public List<Split> discover(byte[] state, Set<String> known) throws IOException {
     return client.shards().stream()
         .map(shard -> DataHubSourceTable.split(shard, FIRST_RECORD, ShardCursor.ENDLESS))
         .collect(Collectors.toList());
@@ -63,14 +63,14 @@ final class DataHubSourceSession implements SourceSession {
     }
     try {
       client.commit(subscription, offsets);
-    } catch (Refusal refusal) {
-      if (refusal.is(
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(
           ErrorCode.OFFSET_SESSION_CHANGED,
           ErrorCode.OFFSET_SESSION_CLOSED,
           ErrorCode.OFFSET_RESETED)) {
-        throw refusal.asPassing();
+        throw failure.as(ServiceFailure.Kind.TRANSIENT);
       }
-      throw refusal;
+      throw failure;
     }
   }
 

@@ -20,7 +20,7 @@ class DataHubSourceSettings {
     return new DataHubSourceSettings(
         options,
         TopicAddress.from(
-            options, options.get(DataHubOptions.TOPIC), SourceOptions.READ_TIMEOUT_MS),
+            options, options.get(DataHubOptions.TOPIC), SourceOptions.retries(options)),
         Start.from(options, TimeZones.from(options)));
   }
 }

@@ -41,7 +41,7 @@ class DataHubSourceTable implements SourceTable {
   static DataHubSourceTable plan(DataHubSourceSettings settings) {
     TopicAddress topic = settings.topic();
     try (TopicClient client = topic.open()) {
-      TopicDefinition definition = client.patiently("describe", client::describe);
+      TopicDefinition definition = client.withRetries("describe", client::describe);
       RecordLayout layout = RecordLayout.from(settings.options(), topic, definition);
       RecordDecoder.check(topic, layout);
       return new DataHubSourceTable(
@@ -63,7 +63,7 @@ class DataHubSourceTable implements SourceTable {
   public SourceTable in(JobMode mode) {
     boolean batch = mode == JobMode.BATCH;
     try (TopicClient client = topic.open()) {
-      List<ShardEntry> shards = client.patiently("list the shards of", client::shards);
+      List<ShardEntry> shards = client.withRetries("list the shards of", client::shards);
       Map<String, Position> positions =
           start.positions(
               client, shards.stream().map(ShardEntry::getShardId).collect(Collectors.toList()));
@@ -71,7 +71,7 @@ class DataHubSourceTable implements SourceTable {
       for (ShardEntry shard : shards) {
         String id = shard.getShardId();
         long end =
-            batch ? client.patiently("read", new Shard(client, id)::end) : ShardCursor.ENDLESS;
+            batch ? client.withRetries("read", new Shard(client, id)::end) : ShardCursor.ENDLESS;
         splits.add(split(shard, Objects.requireNonNull(positions.get(id)), end));
       }
       return new DataHubSourceTable(topic, layout, start, lifecycleDays, batch, splits);

@@ -3,11 +3,11 @@ package io.cloudconnectors.datahub.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.proto.ProtoReader;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Utf8;
 import io.cloudconnectors.datahub.client.TopicAddress;
@@ -85,8 +85,8 @@ final class RecordDecoder {
         "Cannot read " + topic + ": " + reason + "; mend the schema");
   }
 
-  /** Adds the page's current record to the run, as a row or as a bad record. */
-  void decode(String shard, Page page, Run run) {
+  /** Adds the page's current record to the batch, as a row or as a bad record. */
+  void decode(String shard, Page page, RowBatch batch) {
     try {
       @Nullable Object[] values = new Object[fields.size() + metadata.length];
       readValues(page, values);
@@ -97,9 +97,9 @@ final class RecordDecoder {
       if (page.rowKind() != null) {
         row.setRowKind(RowKinds.parse(page.rowKind()));
       }
-      run.add(row, page.valuesLength());
+      batch.add(row, page.valuesLength());
     } catch (BadValueException e) {
-      run.reject(
+      batch.reject(
           ConnectorException.badRow(
               "Cannot read "
                   + topic

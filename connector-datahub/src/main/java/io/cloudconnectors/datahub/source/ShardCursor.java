@@ -2,11 +2,9 @@ package io.cloudconnectors.datahub.source;
 
 import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.GetCursorResult;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.Run;
-import io.cloudconnectors.core.source.Throttled;
-import io.cloudconnectors.datahub.client.Refusal;
-import io.cloudconnectors.datahub.client.Setback;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.codec.Page;
 import java.io.IOException;
@@ -40,60 +38,53 @@ final class ShardCursor implements Cursor {
     this.time = start.time();
   }
 
-  @Override
-  public Run fetch() throws IOException {
-    try {
-      return nextRun();
-    } catch (Setback setback) {
-      throw setback.kind() == Setback.Kind.THROTTLED ? new Throttled(setback) : setback;
-    }
-  }
-
   /** A new cursor would cost a throttled shard a seek and a small page more. */
   @Override
   public boolean outlivesFailures() {
     return true;
   }
 
-  private Run nextRun() throws IOException {
-    Run run = new Run();
+  @Override
+  public RowBatch fetch() throws IOException {
+    RowBatch batch = new RowBatch();
     if (next == Position.UNKNOWN) {
       locate();
-      return run.end(position(), Run.Next.MORE);
+      return batch.end(position(), RowBatch.Next.MORE);
     }
     if (next >= end) {
-      return run.end(position(), Run.Next.END);
+      return batch.end(position(), RowBatch.Next.END);
     }
     Page current = page;
     if (current == null) {
-      run.requested();
+      batch.requested();
       current = nextPage();
     }
     if (current == null) {
-      return run.end(position(), Run.Next.END);
+      return batch.end(position(), RowBatch.Next.END);
     }
     if (!current.hasNext()) {
-      return run.end(null, Run.Next.IDLE);
+      return batch.end(null, RowBatch.Next.IDLE);
     }
-    while (current.hasNext() && next < end && !run.isFull()) {
+    while (current.hasNext() && next < end && !batch.isFull()) {
       current.next();
       if (current.sequence() > next) {
         throw shard.missed(next, current.sequence());
       } else if (current.sequence() < next) {
-        throw new Refusal(
+        throw new ServiceFailure(
+            ServiceFailure.Kind.FATAL,
             "shard "
                 + shard.id()
                 + " gave record "
                 + current.sequence()
                 + " twice, as it may for topics that are written in the batch protocol");
       }
-      decoder.decode(shard.id(), current, run);
+      decoder.decode(shard.id(), current, batch);
       next++;
       time = current.systemTime();
     }
     page = current.hasNext() ? current : null;
-    run.lagging(System.currentTimeMillis() - time);
-    return run.end(position(), page == null ? Run.Next.YIELD : Run.Next.MORE);
+    batch.lagging(System.currentTimeMillis() - time);
+    return batch.end(position(), page == null ? RowBatch.Next.YIELD : RowBatch.Next.MORE);
   }
 
   private byte[] position() {
@@ -112,18 +103,20 @@ final class ShardCursor implements Cursor {
     Page fetched;
     try {
       fetched = shard.read(cursor == null ? shard.at(next).getCursor() : cursor, limit);
-    } catch (Refusal refusal) {
-      if (refusal.is(ErrorCode.INVALID_CURSOR, ErrorCode.SEEK_OUT_OF_RANGE)) {
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(ErrorCode.INVALID_CURSOR, ErrorCode.SEEK_OUT_OF_RANGE)) {
         // Seeking by sequence number finds out whether anything was lost.
         cursor = null;
-        throw refusal.asPassing();
+        throw failure.as(ServiceFailure.Kind.TRANSIENT);
       }
-      throw refusal;
+      throw failure;
     }
     // A closed shard that is out of service for a moment answers like a drained one.
     if (fetched == null && shard.end() > next) {
       cursor = null;
-      throw new IOException("shard " + shard.id() + " is closed, and withholds its last records");
+      throw new ServiceFailure(
+          ServiceFailure.Kind.TRANSIENT,
+          "shard " + shard.id() + " is closed, and withholds its last records");
     }
     if (fetched != null) {
       cursor = fetched.nextCursor();

@@ -1,8 +1,8 @@
 package io.cloudconnectors.datahub.source;
 
 import com.aliyun.datahub.client.model.SubscriptionOffset;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Times;
 import io.cloudconnectors.datahub.client.Shard;
@@ -86,14 +86,14 @@ class Start implements Serializable {
     Map<String, SubscriptionOffset> offsets =
         subscription == null
             ? Collections.emptyMap()
-            : client.patiently(
+            : client.withRetries(
                 "read the subscription to",
                 () -> client.offsets(Objects.requireNonNull(subscription), shards));
     Map<String, Position> positions = new HashMap<>();
     for (String shard : shards) {
       SubscriptionOffset offset = offsets.get(shard);
       if (mode == Mode.LATEST) {
-        long end = client.patiently("read", new Shard(client, shard)::end);
+        long end = client.withRetries("read", new Shard(client, shard)::end);
         positions.put(shard, new Position(end, Position.UNKNOWN));
       } else if (mode == Mode.SUBSCRIPTION && offset != null) {
         positions.put(shard, after(offset));

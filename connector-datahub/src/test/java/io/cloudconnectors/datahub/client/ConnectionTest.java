@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpHandler;
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.core.standin.LedgerRow;

@@ -32,7 +32,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** Rows of every type, and what Alibaba's SDK makes of them. */
 public final class SdkRecords {
-  public static final TopicAddress TOPIC = new TopicAddress(null, "p", "t", 1, "");
+  public static final TopicAddress TOPIC = new TopicAddress(null, "p", "t", null);
   public static final List<TopicField> FIELDS =
       Stream.of(DataHubType.values())
           .filter(type -> type != DataHubType.JSON)

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cloudconnectors.core.BadValueException;
 import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;

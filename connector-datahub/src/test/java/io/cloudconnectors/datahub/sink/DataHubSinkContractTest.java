@@ -1,7 +1,7 @@
 package io.cloudconnectors.datahub.sink;
 
 import io.cloudconnectors.core.contract.SinkContract;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.datahub.standin.DataHubStandIn;
 import java.util.List;

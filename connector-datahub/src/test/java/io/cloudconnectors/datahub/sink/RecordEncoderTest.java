@@ -8,7 +8,6 @@ import io.cloudconnectors.datahub.client.TopicDefinition;
 import io.cloudconnectors.datahub.codec.SdkRecords;
 import java.io.IOException;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import net.jqwik.api.Arbitrary;
@@ -34,8 +33,7 @@ class RecordEncoderTest {
             .build();
     RecordEncoder encoder =
         new RecordEncoder(table, new TopicDefinition(SdkRecords.FIELDS, 1, false));
-    List<Entry> entries = new ArrayList<>();
-    rows.forEach(row -> encoder.encode(row, entries::add));
+    List<Entry> entries = rows.stream().map(encoder::encode).toList();
     return PendingRecord.frame(entries, SdkRecords.FIELDS.size() + appendedFields, false);
   }
 

@@ -1,7 +1,7 @@
 package io.cloudconnectors.datahub.source;
 
 import io.cloudconnectors.core.contract.SourceContract;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.datahub.standin.DataHubStandIn;
 
 class DataHubSourceContractTest extends SourceContract<DataHubStandIn> {

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.aliyun.datahub.client.model.SubscriptionOffset;
 import io.cloudconnectors.core.contract.SourceRun;
-import io.cloudconnectors.core.source.PipelineSource;
+import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.datahub.DataHubTest;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.aliyun.datahub.client.impl.request.protobuf.GetRecordsRequestPB;
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos;
 import io.cloudconnectors.core.proto.ProtoWriter;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.datahub.codec.Frame;
 import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.SdkRecords;
@@ -48,7 +48,7 @@ class RecordDecoderTest {
             SdkRecords.TOPIC,
             new RecordLayout(
                 null, SdkRecords.ROW, SdkRecords.FIELDS, null, List.of(), ZoneOffset.UTC));
-    Run run = new Run();
+    RowBatch run = new RowBatch();
     for (Page page = new Page(reply); page.hasNext(); ) {
       page.next();
       decoder.decode("0", page, run);

@@ -10,12 +10,14 @@ import com.aliyun.datahub.client.common.DatahubConfig;
 import com.aliyun.datahub.client.exception.ShardSealedException;
 import com.aliyun.datahub.client.model.BlobRecordData;
 import com.aliyun.datahub.client.model.CursorType;
+import com.aliyun.datahub.client.model.ExpandMode;
 import com.aliyun.datahub.client.model.Field;
 import com.aliyun.datahub.client.model.FieldType;
 import com.aliyun.datahub.client.model.GetRecordsResult;
 import com.aliyun.datahub.client.model.PutRecordsResult;
 import com.aliyun.datahub.client.model.RecordEntry;
 import com.aliyun.datahub.client.model.RecordSchema;
+import com.aliyun.datahub.client.model.RecordType;
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.ShardState;
 import com.aliyun.datahub.client.model.TupleRecordData;
@@ -108,6 +110,16 @@ public final class DataHubStandIn extends GatedStandIn {
   }
 
   @Override
+  public void createExtendingLedger(String table) {
+    RecordSchema schema = new RecordSchema();
+    schema.addField(new Field("id", FieldType.STRING));
+    schema.addField(new Field("version", FieldType.BIGINT));
+    schema.addField(new Field("payload", FieldType.STRING));
+    sdk.createTopic(
+        PROJECT, table, LEDGER_SHARDS, 1, RecordType.TUPLE, schema, "", ExpandMode.ONLY_EXTEND);
+  }
+
+  @Override
   public void load(String table, List<LedgerRow> rows) {
     RecordSchema schema = textSchema(table);
     List<RecordEntry> batch = new ArrayList<>();
@@ -163,6 +175,10 @@ public final class DataHubStandIn extends GatedStandIn {
             .sorted(Comparator.comparing(ShardEntry::getBeginHashKey))
             .map(ShardEntry::getShardId)
             .toList();
+    if (sdk.getTopic(PROJECT, topic).getExpandMode() == ExpandMode.ONLY_EXTEND) {
+      sdk.extendShard(PROJECT, topic, active.size() + 1);
+      return;
+    }
     int chosen = random.nextInt(active.size());
     if (chosen > 0 && random.nextBoolean()) {
       sdk.mergeShard(PROJECT, topic, active.get(chosen - 1), active.get(chosen));

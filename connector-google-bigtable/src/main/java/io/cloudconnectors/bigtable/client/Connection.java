@@ -14,10 +14,10 @@ import com.google.bigtable.v2.FeatureFlags;
 import com.google.cloud.bigtable.admin.v2.BaseBigtableTableAdminSettings;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClientV2;
 import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Daemons;
-import io.cloudconnectors.core.Excerpt;
-import io.cloudconnectors.core.Shared;
+import io.cloudconnectors.core.concurrent.DaemonThreads;
+import io.cloudconnectors.core.concurrent.Shared;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ManagedChannel;
@@ -64,7 +64,7 @@ final class Connection {
           .build();
 
   private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(new Daemons("bigtable"));
+      Executors.newSingleThreadScheduledExecutor(new DaemonThreads("bigtable"));
   private final EventLoops loops = new EventLoops();
   private final Set<ManagedChannel> channels = ConcurrentHashMap.newKeySet();
   private final ConnectionSettings settings;
@@ -101,9 +101,15 @@ final class Connection {
 
   synchronized BigtableTableAdminClientV2 admin() throws IOException {
     if (admin == null) {
+      BaseBigtableTableAdminSettings.Builder client = BaseBigtableTableAdminSettings.newBuilder();
+      // Core repeats the calls, so Google's client must not.
+      client.applyToAllUnaryMethods(call -> {
+        call.setRetryableCodes();
+        return null;
+      });
       admin =
           BigtableTableAdminClientV2.create(
-              BaseBigtableTableAdminSettings.newBuilder()
+              client
                   .setCredentialsProvider(
                       credentials == null
                           ? NoCredentialsProvider.create()

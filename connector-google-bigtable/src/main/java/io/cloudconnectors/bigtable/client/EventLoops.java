@@ -1,6 +1,6 @@
 package io.cloudconnectors.bigtable.client;
 
-import io.cloudconnectors.core.Daemons;
+import io.cloudconnectors.core.concurrent.DaemonThreads;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
@@ -29,7 +29,8 @@ final class EventLoops implements AutoCloseable {
   synchronized NettyChannelBuilder serve(NettyChannelBuilder channel) {
     if (loops.size() < MOST) {
       loops.add(
-          new SingleThreadIoEventLoop(null, new Daemons("bigtable-io"), NioIoHandler.newFactory()));
+          new SingleThreadIoEventLoop(
+              null, new DaemonThreads("bigtable-io"), NioIoHandler.newFactory()));
     }
     return channel
         .eventLoopGroup(loops.get(turn++ % MOST))

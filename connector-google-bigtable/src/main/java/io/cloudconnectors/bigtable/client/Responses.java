@@ -6,6 +6,8 @@ import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ public final class Responses {
 
   private final ClientCall<ReadRowsRequest, byte[]> call;
   private final BlockingQueue<byte[]> arrived = new LinkedBlockingQueue<>();
+  private volatile CompletableFuture<Boolean> awaited = new CompletableFuture<>();
   private volatile @Nullable StatusException failure;
 
   Responses(ClientCall<ReadRowsRequest, byte[]> call, ReadRowsRequest request) {
@@ -32,7 +35,25 @@ public final class Responses {
     call.halfClose();
   }
 
-  /** Null after the last. */
+  /**
+   * Returns null if {@link #take} would not wait, and otherwise what completes when it will not.
+   */
+  public @Nullable CompletionStage<?> arrival() {
+    if (!arrived.isEmpty()) {
+      return null;
+    }
+    CompletableFuture<Boolean> next = new CompletableFuture<>();
+    awaited = next;
+    // A response that came just now may have found the future before this one.
+    return arrived.isEmpty() ? next : null;
+  }
+
+  private void arrive(byte[] response) {
+    arrived.add(response);
+    awaited.complete(true);
+  }
+
+  /** Returns null after the last. */
   @SuppressWarnings("ReferenceEquality") // An empty response is not the end.
   byte @Nullable [] take() throws InterruptedException, StatusException {
     byte[] response = arrived.take();
@@ -56,13 +77,13 @@ public final class Responses {
   private final class Listener extends ClientCall.Listener<byte[]> {
     @Override
     public void onMessage(byte[] response) {
-      arrived.add(response);
+      arrive(response);
     }
 
     @Override
     public void onClose(Status status, Metadata trailers) {
       failure = status.isOk() ? null : status.asException(trailers);
-      arrived.add(END);
+      arrive(END);
     }
   }
 }

@@ -1,7 +1,8 @@
 package io.cloudconnectors.bigtable.client;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
 import java.util.regex.Pattern;
@@ -30,7 +31,9 @@ public class TableAddress implements Serializable {
   /** The id of the authorized view; empty for the whole table. */
   String view;
 
-  public static TableAddress from(JobOptions options, String id) {
+  RetryPolicy retries;
+
+  public static TableAddress from(JobOptions options, String id, RetryPolicy retries) {
     if (!TABLE_ID.matcher(id).matches()) {
       throw options.invalid(
           "option table gives "
@@ -45,7 +48,8 @@ public class TableAddress implements Serializable {
             + id(options, BigtableOptions.INSTANCE_ID),
         id,
         optionalId(options, BigtableOptions.APP_PROFILE_ID),
-        optionalId(options, BigtableOptions.AUTHORIZED_VIEW_ID));
+        optionalId(options, BigtableOptions.AUTHORIZED_VIEW_ID),
+        retries);
   }
 
   private static String optionalId(JobOptions options, Option<String> option) {

@@ -7,20 +7,23 @@ import com.google.api.gax.rpc.PermissionDeniedException;
 import com.google.bigtable.admin.v2.GetTableRequest;
 import com.google.bigtable.admin.v2.Table;
 import com.google.bigtable.v2.BigtableGrpc;
+import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
 import com.google.bigtable.v2.ReadRowsRequest;
+import com.google.bigtable.v2.ReadRowsResponse;
 import com.google.bigtable.v2.SampleRowKeysRequest;
 import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClientV2;
+import com.google.common.collect.ImmutableList;
 import com.google.common.io.ByteStreams;
 import com.google.common.net.UrlEscapers;
 import com.google.common.util.concurrent.MoreExecutors;
 import com.google.rpc.ErrorInfo;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Shared;
-import io.cloudconnectors.core.source.Throttled;
+import io.cloudconnectors.core.concurrent.Shared;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientInterceptors;
@@ -29,6 +32,7 @@ import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusException;
+import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
@@ -39,8 +43,9 @@ import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +88,7 @@ public final class TableClient implements AutoCloseable {
   }
 
   /** Sends an encoded {@link MutateRowsRequest}. The iterator throws the call's failure. */
-  public Iterator<MutateRowsResponse> mutateRows(Pieces request) {
+  public Iterator<MutateRowsResponse> mutateRows(ByteArraysInputStream request) {
     return ClientCalls.blockingServerStreamingCall(channel, MUTATE_ROWS, oneAttempt(), request);
   }
 
@@ -99,11 +104,7 @@ public final class TableClient implements AutoCloseable {
             .build());
   }
 
-  /**
-   * Waits for a stream's next response, which is null after the last.
-   *
-   * @throws IOException if a new stream may succeed
-   */
+  /** Waits for a stream's next response, which is null after the last. */
   public byte @Nullable [] next(Responses rows) throws IOException {
     try {
       return rows.take();
@@ -111,12 +112,6 @@ public final class TableClient implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();
     } catch (StatusException e) {
-      if (recoversFrom(e.getStatus())) {
-        IOException passing = new IOException(reason(e.getStatus()), e);
-        throw e.getStatus().getCode() == Status.Code.RESOURCE_EXHAUSTED
-            ? new Throttled(passing)
-            : passing;
-      }
       RowKey tooLarge = tooLargeRow(e);
       if (tooLarge != null) {
         throw ConnectorException.badRow(
@@ -125,7 +120,7 @@ public final class TableClient implements AutoCloseable {
             new BadValueException(
                 "the row is over Bigtable's limit of 256 MiB; read fewer columns, or go round it with start_rowkey and end_rowkey"));
       }
-      throw failure("read", "bigtable.tables.readRows", e.getStatus());
+      throw failure(e.getStatus(), "bigtable.tables.readRows");
     }
   }
 
@@ -143,39 +138,24 @@ public final class TableClient implements AutoCloseable {
             Base64.getDecoder().decode(info.getMetadataOrDefault("rowKeyBase64Encoded", "")));
   }
 
-  public Iterator<SampleRowKeysResponse> sampleRowKeys() {
-    return ClientCalls.blockingServerStreamingCall(
-        channel,
-        BigtableGrpc.getSampleRowKeysMethod(),
-        oneAttempt(),
+  public List<SampleRowKeysResponse> sampleRowKeys() throws ServiceFailure {
+    SampleRowKeysRequest request =
         SampleRowKeysRequest.newBuilder()
             .setTableName(address.tableName())
             .setAuthorizedViewName(address.viewName())
             .setAppProfileId(address.appProfile())
-            .build());
+            .build();
+    try {
+      return ImmutableList.copyOf(
+          ClientCalls.blockingServerStreamingCall(
+              channel, BigtableGrpc.getSampleRowKeysMethod(), oneAttempt(), request));
+    } catch (StatusRuntimeException e) {
+      throw failure(e.getStatus(), "bigtable.tables.sampleRowKeys");
+    }
   }
 
   private CallOptions oneAttempt() {
     return connection.get().callOptions().withDeadlineAfter(ATTEMPT_SECONDS, TimeUnit.SECONDS);
-  }
-
-  /** Whether a later call may succeed where this one failed. If so, gets ready for it. */
-  public boolean recoversFrom(Status status) {
-    switch (status.getCode()) {
-      case UNAVAILABLE:
-        connection.get().reconnect();
-        return true;
-      case DEADLINE_EXCEEDED:
-      case ABORTED:
-      case RESOURCE_EXHAUSTED:
-      // A stream that is reset, or a connection that closes under a call, ends with any of these.
-      case INTERNAL:
-      case CANCELLED:
-      case UNKNOWN:
-        return true;
-      default:
-        return false;
-    }
   }
 
   public TableDefinition describe() {
@@ -184,66 +164,46 @@ public final class TableClient implements AutoCloseable {
             .setName(address.path())
             .setView(Table.View.SCHEMA_VIEW)
             .build();
-    try {
-      return TableDefinition.of(connection.get().admin().getTable(request));
-    } catch (NotFoundException e) {
-      return TableDefinition.MISSING;
-    } catch (PermissionDeniedException e) {
-      return TableDefinition.UNKNOWN;
-    } catch (ApiException | IOException e) {
-      throw failure("describe", "bigtable.tables.get", Status.fromThrowable(e));
-    }
+    return administer(
+        "describe",
+        "bigtable.tables.get",
+        admin -> {
+          try {
+            return TableDefinition.of(admin.getTable(request));
+          } catch (NotFoundException e) {
+            return TableDefinition.MISSING;
+          } catch (PermissionDeniedException e) {
+            return TableDefinition.UNKNOWN;
+          }
+        });
   }
 
   /**
-   * Makes control calls, which Google's client repeats where that is safe.
+   * Makes control calls, and repeats them after a failure that may pass.
    *
    * @param verb what is done to the table, for the message
    */
-  public void administer(
-      String verb, String permission, Consumer<BigtableTableAdminClientV2> calls) {
-    try {
-      calls.accept(connection.get().admin());
-    } catch (ApiException | IOException e) {
-      throw failure(verb, permission, Status.fromThrowable(e));
+  public <T> T administer(
+      String verb, String permission, Function<BigtableTableAdminClientV2, T> calls) {
+    return address
+        .retries()
+        .call(
+            verb + " " + address.name(),
+            () -> {
+              try {
+                return calls.apply(connection.get().admin());
+              } catch (ApiException e) {
+                throw failure(Status.fromThrowable(e), permission);
+              }
+            });
+  }
+
+  /** The failure of a call that needs this permission. It also readies the channels for a retry. */
+  public ServiceFailure failure(Status status, String permission) {
+    if (status.getCode() == Status.Code.UNAVAILABLE) {
+      connection.get().reconnect();
     }
-  }
-
-  /** The error for a call that no retry would mend. */
-  public ConnectorException failure(String verb, String permission, Status status) {
-    return ConnectorException.failedCall(
-        "Cannot "
-            + verb
-            + " "
-            + address.name()
-            + " in "
-            + address.instance()
-            + ": "
-            + reason(status)
-            + remedy(status, permission),
-        status.getCause());
-  }
-
-  private String remedy(Status status, String permission) {
-    switch (status.getCode()) {
-      case PERMISSION_DENIED:
-        return address.view().isEmpty()
-            ? "; grant the account " + permission
-            : "; check that the account may use authorized_view_id, and that the view covers the job's keys and columns";
-      case UNAUTHENTICATED:
-        return "; check credentials_path or the application default credentials";
-      case NOT_FOUND:
-        return "; check project_id, instance_id, app_profile_id, table, authorized_view_id and the column families";
-      default:
-        return "";
-    }
-  }
-
-  /** The service's code and words, or the transport's. */
-  public static String reason(Status status) {
-    return status.getCode()
-        + (status.getDescription() == null ? "" : ": " + status.getDescription())
-        + (status.getCause() == null ? "" : " (" + status.getCause().getMessage() + ")");
+    return Statuses.failure(status, permission, address);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.cloudconnectors.bigtable.client;
 
 import com.google.bigtable.admin.v2.Table;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.util.Collection;
 import java.util.Collections;

@@ -2,7 +2,8 @@ package io.cloudconnectors.bigtable.codec;
 
 import com.google.common.collect.ImmutableSet;
 import io.cloudconnectors.bigtable.BigtableOptions;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.bigtable.Encoding;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import java.io.Serializable;
@@ -34,7 +35,7 @@ public class CellEncoding implements Serializable {
       }
     }
     return new CellEncoding(
-        options.get(BigtableOptions.CELL_ENCODING) == KeyPart.Encoding.TEXT, named.build());
+        options.get(BigtableOptions.CELL_ENCODING) == Encoding.TEXT, named.build());
   }
 
   public CellForm form(Column column) {

@@ -3,7 +3,7 @@ package io.cloudconnectors.bigtable.codec;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.Mutation;
 import com.google.bigtable.v2.TimestampRange;
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.value.Utf8;
 

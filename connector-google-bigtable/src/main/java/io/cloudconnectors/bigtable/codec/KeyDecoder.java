@@ -1,6 +1,6 @@
 package io.cloudconnectors.bigtable.codec;
 
-import io.cloudconnectors.core.BadValueException;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Utf8;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

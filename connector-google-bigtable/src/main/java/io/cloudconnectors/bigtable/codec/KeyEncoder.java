@@ -1,8 +1,8 @@
 package io.cloudconnectors.bigtable.codec;
 
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.Utf8;
 import java.nio.ByteBuffer;
 import java.util.List;

@@ -1,7 +1,8 @@
 package io.cloudconnectors.bigtable.codec;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.bigtable.Encoding;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -14,12 +15,6 @@ import lombok.Value;
 @Value
 public class KeyPart implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  /** How integers and floating-point numbers stand in a key or a cell. */
-  public enum Encoding {
-    TEXT,
-    BINARY
-  }
 
   Field field;
 

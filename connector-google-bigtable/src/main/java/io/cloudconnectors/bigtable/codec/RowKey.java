@@ -1,7 +1,7 @@
 package io.cloudconnectors.bigtable.codec;
 
 import com.google.common.primitives.UnsignedBytes;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
 import java.io.Serializable;
 import java.util.Arrays;
 import lombok.Getter;

@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable.sink;
 
 import com.google.api.gax.rpc.AlreadyExistsException;
 import com.google.api.gax.rpc.ApiException;
+import com.google.api.gax.rpc.NotFoundException;
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
@@ -12,7 +13,7 @@ import com.google.bigtable.v2.RowFilter;
 import io.cloudconnectors.bigtable.client.Responses;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.io.IOException;
 import java.util.Collections;
@@ -47,9 +48,11 @@ final class BigtableAdmin implements TableAdmin {
         "bigtable.tables.create",
         admin -> {
           try {
-            admin.createTable(client.address().instance(), client.address().id(), table.build());
+            return admin.createTable(
+                client.address().instance(), client.address().id(), table.build());
           } catch (AlreadyExistsException byAnotherJob) {
             addMissingParts();
+            return byAnotherJob;
           }
         });
   }
@@ -73,12 +76,13 @@ final class BigtableAdmin implements TableAdmin {
         "bigtable.tables.update",
         admin -> {
           try {
-            admin.modifyColumnFamilies(
+            return admin.modifyColumnFamilies(
                 client.address().path(), Collections.singletonList(creation));
           } catch (ApiException e) {
             if (!client.describe().families().contains(family)) {
               throw e;
             }
+            return e;
           }
         });
   }
@@ -88,13 +92,22 @@ final class BigtableAdmin implements TableAdmin {
   public void recreate() {
     Set<String> families = settings.families(client.describe());
     client.administer(
-        "drop", "bigtable.tables.delete", admin -> admin.deleteTable(client.address().path()));
+        "drop",
+        "bigtable.tables.delete",
+        admin -> {
+          try {
+            admin.deleteTable(client.address().path());
+            return true;
+          } catch (NotFoundException droppedByAnEarlierAttempt) {
+            return false;
+          }
+        });
     create(families);
   }
 
   @Override
   public boolean hasRows() {
-    return settings.pipeline().patience("read " + client.address().name()).call(this::readsAnyRow);
+    return client.address().retries().call("read " + client.address().name(), this::readsAnyRow);
   }
 
   private boolean readsAnyRow() throws IOException {
@@ -113,13 +126,14 @@ final class BigtableAdmin implements TableAdmin {
   }
 
   @Override
-  public void deleteRows() {
+  public void deleteRows(BulkWriter writer) {
     DropRowRangeRequest request =
         DropRowRangeRequest.newBuilder()
             .setName(client.address().path())
             .setDeleteAllDataFromTable(true)
             .build();
-    client.administer("empty", "bigtable.tables.mutateRows", admin -> admin.dropRowRange(request));
+    client.administer(
+        "empty", "bigtable.tables.mutateRows", admin -> admin.dropRowRangeCallable().call(request));
   }
 
   @Override

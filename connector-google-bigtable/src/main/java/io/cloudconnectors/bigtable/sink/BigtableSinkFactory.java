@@ -1,13 +1,14 @@
 package io.cloudconnectors.bigtable.sink;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.sink.Changelog;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.value.TimeZones;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import org.apache.seatunnel.api.configuration.Option;
@@ -29,7 +30,7 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .withDescription("The MAP fields that are each a family, with a column for each key.");
 
   static final Option<String> VERSION_COLUMN =
-      Declare.text("version_column", "The field that gives the cells' timestamp.");
+      OptionBuilders.text("version_column", "The field that gives the cells' timestamp.");
 
   static final Option<BigtableSinkSettings.NullMode> NULL_MODE =
       Options.key("null_mode")
@@ -43,7 +44,13 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
           .defaultValue(5000)
           .withDescription("The most rows in one request.");
 
+  private final Clock clock;
+
   public BigtableSinkFactory() {
+    this(Clock.systemUTC());
+  }
+
+  BigtableSinkFactory(Clock clock) {
     super(
         BigtableOptions.PLUGIN,
         BigtableOptions.ALL,
@@ -53,11 +60,12 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
         TimeZones.TIME_ZONE,
         NULL_MODE,
         BATCH_MUTATION_SIZE,
-        Changelog.IGNORE_DELETES);
+        SinkOptions.IGNORE_DELETES);
+    this.clock = clock;
   }
 
   @Override
   protected SinkTable table(JobOptions options, Upstream upstream) {
-    return new BigtableSinkTable(BigtableSinkSettings.from(options, upstream));
+    return new BigtableSinkTable(BigtableSinkSettings.from(options, upstream), clock);
   }
 }

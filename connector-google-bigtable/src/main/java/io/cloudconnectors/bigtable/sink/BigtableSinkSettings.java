@@ -6,7 +6,7 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellEncoding;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import java.io.Serializable;
@@ -55,7 +55,7 @@ class BigtableSinkSettings implements Serializable {
             BigtableSinkFactory.MAP_COLUMNS,
             BigtableSinkFactory.VERSION_COLUMN,
             BigtableSinkFactory.NULL_MODE,
-            Changelog.IGNORE_DELETES);
+            SinkOptions.IGNORE_DELETES);
     List<Integer> keyFields =
         cellMode && !options.has(BigtableOptions.ROWKEY_COLUMN)
             ? Collections.singletonList(CellLayout.rowkey(options, upstream))
@@ -71,7 +71,7 @@ class BigtableSinkSettings implements Serializable {
     }
     if (version != null
         && options.has(BigtableSinkFactory.MAP_COLUMNS)
-        && !options.get(Changelog.IGNORE_DELETES)) {
+        && !options.get(SinkOptions.IGNORE_DELETES)) {
       throw options.invalid(
           "options map_columns and version_column go together only with ignore_deletes = true, because Bigtable cannot clear a family up to a version");
     }
@@ -84,13 +84,17 @@ class BigtableSinkSettings implements Serializable {
     return builder()
         .cells(cellMode ? CellLayout.from(options, upstream, keyFields) : null)
         .encoding(CellEncoding.from(options, upstream.fields()))
-        .address(TableAddress.from(options, upstream.fillIn(options, BigtableOptions.TABLE)))
+        .address(
+            TableAddress.from(
+                options,
+                upstream.fillIn(options, BigtableOptions.TABLE),
+                SinkOptions.retries(options)))
         .key(KeyPart.from(options, upstream.fields(), keyFields))
         .delimiter(options.verbatim(BigtableOptions.ROWKEY_DELIMITER))
         .layout(ColumnLayout.from(options, upstream, notCells))
         .version(version)
         .nullMode(options.get(BigtableSinkFactory.NULL_MODE))
-        .ignoreDeletes(options.get(Changelog.IGNORE_DELETES))
+        .ignoreDeletes(options.get(SinkOptions.IGNORE_DELETES))
         .batchRows(options.atLeast(BigtableSinkFactory.BATCH_MUTATION_SIZE, 1))
         .pipeline(pipeline)
         .build();

@@ -3,12 +3,14 @@ package io.cloudconnectors.bigtable.sink;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.KeyPart;
-import io.cloudconnectors.core.sink.Changelog;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.sink.Encoder;
+import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import java.time.Clock;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -24,9 +26,17 @@ final class BigtableSinkTable implements SinkTable {
 
   private final BigtableSinkSettings settings;
 
+  @SuppressWarnings("serial") // The JDK's clocks are serializable.
+  private final Clock clock;
+
   @Override
   public String name() {
     return settings.address().name();
+  }
+
+  @Override
+  public RetryPolicy retries() {
+    return settings.address().retries();
   }
 
   @Override
@@ -47,9 +57,14 @@ final class BigtableSinkTable implements SinkTable {
       definition.requireTable(settings.address(), "create it" + OR_CREATE);
       definition.requireFamilies(
           settings.address(), settings.families(definition), "mend column_family" + OR_CREATE);
+      CellClock time = new CellClock(clock::millis);
       return new SinkSession(
-          encoder(client, definition),
+          encoder(client, definition, time),
+          settings.ignoreDeletes()
+              ? SinkSession.ChangelogMode.UPSERT_ONLY
+              : SinkSession.ChangelogMode.APPLY,
           new MutateRowsSender(client, settings.batchRows()),
+          settings.cells() == null && settings.version() == null ? time : SessionState.NONE,
           keyFieldsIfRecreated(),
           client::close);
     } catch (RuntimeException e) {
@@ -58,15 +73,13 @@ final class BigtableSinkTable implements SinkTable {
     }
   }
 
-  private Encoder encoder(TableClient client, TableDefinition definition) {
+  private Encoder encoder(TableClient client, TableDefinition definition, CellClock time) {
     CellLayout cells = settings.cells();
     if (cells != null) {
       return new CellEncoder(
           settings, cells, definition, family -> provide(family, client, definition));
     }
-    return new Changelog(
-        new MutationEncoder(settings, definition, System::currentTimeMillis),
-        settings.ignoreDeletes());
+    return new MutationEncoder(settings, definition, time);
   }
 
   /** Cells name their families only as they come, so the save mode is applied then. */

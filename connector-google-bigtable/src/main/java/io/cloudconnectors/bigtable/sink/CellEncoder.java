@@ -8,8 +8,8 @@ import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.ColumnWriter;
 import io.cloudconnectors.bigtable.codec.KeyEncoder;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.Entry;
@@ -52,7 +52,7 @@ final class CellEncoder implements Encoder {
   }
 
   @Override
-  public void encode(SeaTunnelRow row, Consumer<Entry> out) {
+  public Entry encode(SeaTunnelRow row) {
     if (row.getRowKind() != RowKind.INSERT) {
       throw ConnectorException.invalidJob(
           "Cannot " + action + ": cell_mode takes no changelog, but got " + row.getRowKind());
@@ -68,7 +68,7 @@ final class CellEncoder implements Encoder {
               ProtoWriter.sizeOf(key.bytes().length) + column.sizeOfSet(timestamp, value));
       entry.bytes(MutateRowsRequest.Entry.ROW_KEY_FIELD_NUMBER, key.bytes());
       column.set(entry, timestamp, value);
-      out.accept(new Entry(key, entry.finish(), 1, false));
+      return new Entry(key, entry.finish(), 1, false);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
     }

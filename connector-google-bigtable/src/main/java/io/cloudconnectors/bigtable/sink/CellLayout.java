@@ -1,7 +1,7 @@
 package io.cloudconnectors.bigtable.sink;
 
 import io.cloudconnectors.bigtable.codec.CellFields;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;

@@ -2,24 +2,19 @@ package io.cloudconnectors.bigtable.sink;
 
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
-import io.cloudconnectors.bigtable.client.Pieces;
+import io.cloudconnectors.bigtable.client.ByteArraysInputStream;
 import io.cloudconnectors.bigtable.client.TableClient;
-import io.cloudconnectors.core.Backoff;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
 import io.cloudconnectors.core.sink.Entry;
-import io.cloudconnectors.core.sink.Outcome;
-import io.cloudconnectors.core.sink.RetryPolicy;
 import io.cloudconnectors.core.sink.Sender;
-import io.cloudconnectors.core.sink.SinkOptions;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * Sends a batch as one MutateRows call.
@@ -32,9 +27,7 @@ final class MutateRowsSender implements Sender {
   static final int MAX_MUTATIONS = 100_000;
   private static final int BATCH_BYTES = 1 << 20;
 
-  /** Every cell has its timestamp before the first attempt, so a repeat is harmless. */
-  private static final RetryPolicy UNTIL_TIMEOUT =
-      new RetryPolicy(Integer.MAX_VALUE, SinkOptions.WRITE_TIMEOUT_MS.key(), Backoff.DEFAULT);
+  private static final String PERMISSION = "bigtable.tables.mutateRows";
 
   private final TableClient client;
   private final byte[] header;
@@ -63,31 +56,17 @@ final class MutateRowsSender implements Sender {
     return limits;
   }
 
+  /** Every cell has its timestamp before the first attempt, so a repeat is harmless. */
   @Override
-  public RetryPolicy retries() {
-    return UNTIL_TIMEOUT;
-  }
-
-  @Override
-  public void send(Batch batch) {
+  public void send(Batch batch) throws ServiceFailure {
     int[] runs = runs(batch);
-    BitSet answered = new BitSet();
     try {
       Iterator<MutateRowsResponse> responses = client.mutateRows(request(batch.entries(), runs));
       while (responses.hasNext()) {
-        for (MutateRowsResponse.Entry answer : responses.next().getEntriesList()) {
-          int run = Math.toIntExact(answer.getIndex());
-          report(batch, runs, run, outcome(answer.getStatus()));
-          answered.set(run);
-        }
+        responses.next().getEntriesList().forEach(answer -> report(batch, runs, answer));
       }
     } catch (StatusRuntimeException e) {
-      Outcome outcome = outcome(e.getStatus(), Outcome::suspect);
-      for (int run = 0; run < runs.length - 1; run++) {
-        if (!answered.get(run)) {
-          report(batch, runs, run, outcome);
-        }
-      }
+      throw client.failure(e.getStatus(), PERMISSION);
     }
   }
 
@@ -102,8 +81,8 @@ final class MutateRowsSender implements Sender {
     return Arrays.copyOf(starts, count + 1);
   }
 
-  private Pieces request(List<Entry> entries, int[] runs) {
-    Pieces request = new Pieces(runs.length + entries.size());
+  private ByteArraysInputStream request(List<Entry> entries, int[] runs) {
+    ByteArraysInputStream request = new ByteArraysInputStream(runs.length + entries.size());
     request.add(header);
     for (int run = 0; run < runs.length - 1; run++) {
       int length = 0;
@@ -120,30 +99,21 @@ final class MutateRowsSender implements Sender {
     return request;
   }
 
-  private static void report(Batch batch, int[] runs, int run, Outcome outcome) {
+  private void report(Batch batch, int[] runs, MutateRowsResponse.Entry answer) {
+    int run = Math.toIntExact(answer.getIndex());
+    int code = answer.getStatus().getCode();
+    ServiceFailure failure =
+        code == Status.Code.OK.value()
+            ? null
+            : client.failure(
+                Status.fromCodeValue(code).withDescription(answer.getStatus().getMessage()),
+                PERMISSION);
     for (int i = runs[run]; i < runs[run + 1]; i++) {
-      batch.report(i, outcome);
+      if (failure == null) {
+        batch.stored(i);
+      } else {
+        batch.failed(i, failure);
+      }
     }
-  }
-
-  private Outcome outcome(com.google.rpc.Status answer) {
-    return answer.getCode() == Status.Code.OK.value()
-        ? Outcome.STORED
-        : outcome(
-            Status.fromCodeValue(answer.getCode()).withDescription(answer.getMessage()),
-            Outcome::rejected);
-  }
-
-  private Outcome outcome(Status status, Function<String, Outcome> invalid) {
-    String reason = TableClient.reason(status);
-    if (status.getCode() == Status.Code.INVALID_ARGUMENT) {
-      return invalid.apply(reason);
-    }
-    if (!client.recoversFrom(status)) {
-      throw client.failure("write to", "bigtable.tables.mutateRows", status);
-    }
-    return status.getCode() == Status.Code.RESOURCE_EXHAUSTED
-        ? Outcome.throttled(reason)
-        : Outcome.retry(reason);
   }
 }

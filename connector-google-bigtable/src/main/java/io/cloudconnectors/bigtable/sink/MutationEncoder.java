@@ -7,21 +7,20 @@ import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.ColumnWriter;
 import io.cloudconnectors.bigtable.codec.KeyEncoder;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.proto.ProtoWriter;
-import io.cloudconnectors.core.sink.Changelog;
 import io.cloudconnectors.core.sink.Entry;
+import io.cloudconnectors.core.sink.StoreEncoder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a row into the wire bytes of a {@link MutateRowsRequest.Entry}, less its own header. */
-final class MutationEncoder implements Changelog.Changes {
+final class MutationEncoder implements StoreEncoder {
   /** Keeps a request below the 256 MiB of a gRPC message to Bigtable. */
   private static final int MAX_ROW_BYTES = 255 << 20;
 
@@ -31,7 +30,7 @@ final class MutationEncoder implements Changelog.Changes {
   private final BigtableSinkSettings settings;
   private final String action;
   private final long granularity;
-  private final LongSupplier clock;
+  private final CellClock clock;
   private final KeyEncoder keys;
   private final Column[] columns;
   private final CellForm[] forms;
@@ -47,8 +46,7 @@ final class MutationEncoder implements Changelog.Changes {
   private long micros = -1;
   private byte[] timestamp = EMPTY;
 
-  /** The clock gives milliseconds since 1970. */
-  MutationEncoder(BigtableSinkSettings settings, TableDefinition definition, LongSupplier clock) {
+  MutationEncoder(BigtableSinkSettings settings, TableDefinition definition, CellClock clock) {
     this.settings = settings;
     this.action = "write to " + settings.address().name();
     this.granularity = definition.granularity();
@@ -137,12 +135,11 @@ final class MutationEncoder implements Changelog.Changes {
     }
   }
 
-  /** Never goes back with the clock: a cell would stay hidden behind the one that it replaces. */
   private void stamp(SeaTunnelRow row) {
     VersionColumn version = settings.version();
     long next =
         version == null
-            ? Math.max(micros, clock.getAsLong() * TableDefinition.MILLISECOND)
+            ? clock.millis() * TableDefinition.MILLISECOND
             : version.micros(row) / granularity * granularity;
     if (next != micros) {
       micros = next;

@@ -2,8 +2,8 @@ package io.cloudconnectors.bigtable.sink;
 
 import com.google.common.math.LongMath;
 import io.cloudconnectors.bigtable.client.TableDefinition;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;

@@ -1,19 +1,20 @@
 package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
-import io.cloudconnectors.core.option.Declare;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
 /** The GoogleBigtable source and its options. */
 public final class BigtableSourceFactory extends PipelineSourceFactory {
-  static final Option<String> START_ROWKEY = Declare.text("start_rowkey", "The first key to read.");
+  static final Option<String> START_ROWKEY =
+      OptionBuilders.text("start_rowkey", "The first key to read.");
 
   static final Option<String> END_ROWKEY =
-      Declare.text("end_rowkey", "The key before which to stop.");
+      OptionBuilders.text("end_rowkey", "The key before which to stop.");
 
   // These two are untyped because a list of text would be trimmed, and spaces count in a key.
   static final Option<Object> ROWKEY_PREFIXES =
@@ -35,7 +36,8 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .withDescription("Whether the job spells bounds and prefixes as text or in hex.");
 
   static final Option<String> ROWKEY_REGEX =
-      Declare.text("rowkey_regex", "Read only the keys that this RE2 pattern matches whole.");
+      OptionBuilders.text(
+          "rowkey_regex", "Read only the keys that this RE2 pattern matches whole.");
 
   static final Option<Long> START_TIMESTAMP =
       Options.key("start_timestamp")

@@ -41,7 +41,9 @@ class BigtableSourceSettings implements Serializable {
   long rowLimit;
 
   static BigtableSourceSettings from(JobOptions options) {
-    TableAddress address = TableAddress.from(options, options.get(BigtableOptions.TABLE));
+    TableAddress address =
+        TableAddress.from(
+            options, options.get(BigtableOptions.TABLE), SourceOptions.retries(options));
     boolean cellMode =
         BigtableOptions.isCellMode(
             options,

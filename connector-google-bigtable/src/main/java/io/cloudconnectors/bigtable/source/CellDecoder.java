@@ -3,7 +3,7 @@ package io.cloudconnectors.bigtable.source;
 import com.google.common.primitives.UnsignedBytes;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.value.Utf8;
 import java.util.Arrays;
@@ -60,13 +60,13 @@ final class CellDecoder implements Decoder {
   }
 
   @Override
-  public void cell(long micros, byte[] bytes, int from, int length, Run run) {
+  public void cell(long micros, byte[] bytes, int from, int length, RowBatch batch) {
     if (repeated && wasGiven(micros)) {
       return;
     }
     marks.put(family, new Position.Mark(qualifier, micros));
     byte[] value = Arrays.copyOfRange(bytes, from, from + length);
-    run.add(
+    batch.add(
         new SeaTunnelRow(new Object[] {key.bytes(), family, qualifier, micros, value}),
         (long) key.bytes().length + family.length() + qualifier.length + Long.BYTES + length);
   }
@@ -82,7 +82,7 @@ final class CellDecoder implements Decoder {
   }
 
   @Override
-  public void finish(long wireBytes, Run run) {}
+  public void finish(long wireBytes, RowBatch batch) {}
 
   @Override
   public Position refine(Position afterRows) {

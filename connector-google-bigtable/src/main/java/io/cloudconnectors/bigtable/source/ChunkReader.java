@@ -5,7 +5,7 @@ import com.google.bigtable.v2.ReadRowsResponse.CellChunk;
 import com.google.protobuf.WireFormat;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.proto.ProtoReader;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -60,18 +60,18 @@ final class ChunkReader {
     this.lastKey = lastKey;
   }
 
-  /** Takes the next response, when {@link #readInto} has left room in its run. */
+  /** Takes the next response, when {@link #readInto} has left room in its batch. */
   void feed(byte[] response) {
     in = new ProtoReader(response, 0);
   }
 
-  /** Adds rows until the run is full or the response is used up. */
-  void readInto(Run run) {
+  /** Adds rows until the batch is full or the response is used up. */
+  void readInto(RowBatch batch) {
     while (in.at() < in.bytes().length) {
       int tag = in.tag();
       if (tag == CHUNK) {
-        readChunk(in.enter(), run);
-        if (run.isFull()) {
+        readChunk(in.enter(), batch);
+        if (batch.isFull()) {
           return;
         }
       } else if (tag == LAST_SCANNED) {
@@ -92,7 +92,7 @@ final class ChunkReader {
     }
   }
 
-  private void readChunk(int end, Run run) {
+  private void readChunk(int end, RowBatch batch) {
     rowBytes += end - in.at();
     if (pieces == null) {
       labelled = false;
@@ -151,9 +151,9 @@ final class ChunkReader {
     if (qualifierLength >= 0) {
       decoder.qualifier(in.bytes(), qualifierFrom, qualifierLength);
     }
-    take(valueFrom, valueLength, valueSize, run);
+    take(valueFrom, valueLength, valueSize, batch);
     if (commit) {
-      commit(run);
+      commit(batch);
     }
   }
 
@@ -191,9 +191,9 @@ final class ChunkReader {
   }
 
   /** Every piece of a value but its last gives the size of the whole. */
-  private void take(int from, int length, int wholeSize, Run run) {
+  private void take(int from, int length, int wholeSize, RowBatch batch) {
     if (pieces == null && wholeSize == 0) {
-      cell(in.bytes(), from, length, run);
+      cell(in.bytes(), from, length, batch);
       return;
     }
     ByteBuffer whole = pieces == null ? ByteBuffer.allocate(wholeSize) : pieces;
@@ -203,19 +203,19 @@ final class ChunkReader {
     whole.put(in.bytes(), from, length);
     pieces = wholeSize > 0 ? whole : null;
     if (wholeSize == 0) {
-      cell(whole.array(), 0, whole.capacity(), run);
+      cell(whole.array(), 0, whole.capacity(), batch);
     }
   }
 
-  private void cell(byte[] bytes, int from, int length, Run run) {
+  private void cell(byte[] bytes, int from, int length, RowBatch batch) {
     if (!labelled) {
-      decoder.cell(micros, bytes, from, length, run);
+      decoder.cell(micros, bytes, from, length, batch);
     }
   }
 
-  private void commit(Run run) {
+  private void commit(RowBatch batch) {
     require(pieces == null, "a row ended inside a value");
-    decoder.finish(rowBytes, run);
+    decoder.finish(rowBytes, batch);
     rows++;
     lastKey = key;
     closeRow();

@@ -1,7 +1,7 @@
 package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 
 /**
  * Makes SeaTunnel rows of what a {@link ChunkReader} finds. One cursor uses it. The arrays that it
@@ -15,9 +15,9 @@ interface Decoder {
 
   void qualifier(byte[] bytes, int from, int length);
 
-  void cell(long micros, byte[] bytes, int from, int length, Run run);
+  void cell(long micros, byte[] bytes, int from, int length, RowBatch batch);
 
-  void finish(long wireBytes, Run run);
+  void finish(long wireBytes, RowBatch batch);
 
   /** Where a new cursor would go on, given the position after the last whole row. */
   default Position refine(Position afterRows) {

@@ -8,10 +8,11 @@ import io.cloudconnectors.bigtable.client.Responses;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Split;
 import java.io.IOException;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -58,27 +59,34 @@ final class RangeCursor implements Cursor {
     open.add(this);
   }
 
-  /** Waits only while the run is empty, so that a failing stream takes no row with it. */
+  /**
+   * It takes another response only while the batch is empty, so that a failing stream takes no row
+   * with it.
+   */
   @Override
-  public Run fetch() throws IOException {
-    Run run = new Run();
+  public RowBatch fetch() throws IOException {
+    RowBatch batch = new RowBatch();
     if (stream != null && !counted) {
       counted = true;
-      run.requested();
+      batch.requested();
     }
     RowKey before = chunks.lastKey();
-    chunks.readInto(run);
-    while (run.rows().isEmpty() && chunks.lastKey().equals(before)) {
+    chunks.readInto(batch);
+    while (batch.rows().isEmpty() && chunks.lastKey().equals(before)) {
+      CompletionStage<?> arrival = stream == null ? null : stream.arrival();
+      if (arrival != null) {
+        return batch.awaiting(arrival);
+      }
       byte[] response = stream == null ? null : client.next(stream);
       if (response == null) {
         chunks.requireNoOpenRow();
-        return run.end(null, Run.Next.END);
+        return batch.end(null, RowBatch.Next.END);
       }
       chunks.feed(response);
-      chunks.readInto(run);
+      chunks.readInto(batch);
     }
     Position afterRows = Position.after(rowsBefore + chunks.rows(), chunks.lastKey());
-    return run.end(decoder.refine(afterRows).toBytes(), Run.Next.MORE);
+    return batch.end(decoder.refine(afterRows).toBytes(), RowBatch.Next.MORE);
   }
 
   @Override

@@ -7,10 +7,10 @@ import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.KeyDecoder;
 import io.cloudconnectors.bigtable.codec.Names;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.cloudconnectors.core.BadValueException;
-import io.cloudconnectors.core.ConnectorException;
-import io.cloudconnectors.core.Excerpt;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Field;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -167,7 +167,7 @@ final class RowDecoder implements Decoder {
   }
 
   @Override
-  public void cell(long micros, byte[] bytes, int from, int length, Run run) {
+  public void cell(long micros, byte[] bytes, int from, int length, RowBatch batch) {
     Cell cell = awaited;
     if (cell != null) {
       cell.micros = micros;
@@ -180,7 +180,7 @@ final class RowDecoder implements Decoder {
   }
 
   @Override
-  public void finish(long wireBytes, Run run) {
+  public void finish(long wireBytes, RowBatch batch) {
     @Nullable Object[] fields = new Object[schema.size()];
     try {
       keys.decode(key.bytes(), fields);
@@ -190,9 +190,9 @@ final class RowDecoder implements Decoder {
           store(cell, slot, fields);
         }
       }
-      run.add(new SeaTunnelRow(fields), wireBytes);
+      batch.add(new SeaTunnelRow(fields), wireBytes);
     } catch (BadValueException e) {
-      run.reject(ConnectorException.badRow(action, key, e), this::writeRecord);
+      batch.reject(ConnectorException.badRow(action, key, e), this::writeRecord);
     }
     // Or cells that only a wider row used would keep their responses in memory.
     for (int i = count; i < cells.size() && cells.get(i).holdsBytes(); i++) {

@@ -5,7 +5,7 @@ import io.cloudconnectors.bigtable.codec.CellEncoding;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.KeyPart;
-import io.cloudconnectors.core.Excerpt;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;

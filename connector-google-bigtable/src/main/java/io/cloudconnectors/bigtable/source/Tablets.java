@@ -4,9 +4,10 @@ import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.common.collect.ImmutableSortedMap;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
-import io.grpc.StatusRuntimeException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -28,18 +29,12 @@ final class Tablets implements Serializable {
 
   private final long bytes;
 
-  /** A failure leaves the ranges whole: that is slower to read, and just as complete. */
   static List<Tablets> sample(TableClient client, List<KeyRange> ranges) {
-    List<SampleRowKeysResponse> samples = new ArrayList<>();
-    try {
-      client.sampleRowKeys().forEachRemaining(samples::add);
-    } catch (StatusRuntimeException e) {
-      log.warn(
-          "Reading {} with one split for each range, because sampling its keys failed: {}",
-          client.address().name(),
-          TableClient.reason(e.getStatus()));
-      samples.clear();
-    }
+    List<SampleRowKeysResponse> samples =
+        client
+            .address()
+            .retries()
+            .call("sample the keys of " + client.address().name(), () -> samplesOf(client));
     List<Tablets> all = new ArrayList<>();
     int from = 0;
     for (KeyRange range : ranges) {
@@ -52,6 +47,22 @@ final class Tablets implements Serializable {
       all.add(of(samples.subList(from, samples.size()), range));
     }
     return all;
+  }
+
+  /** A lasting refusal leaves the ranges whole, which is slower to read and just as complete. */
+  private static List<SampleRowKeysResponse> samplesOf(TableClient client) throws ServiceFailure {
+    try {
+      return client.sampleRowKeys();
+    } catch (ServiceFailure failure) {
+      if (failure.mayPass()) {
+        throw failure;
+      }
+      log.warn(
+          "Reading {} with one split for each range, because sampling its keys failed: {}",
+          client.address().name(),
+          failure.getMessage());
+      return Collections.emptyList();
+    }
   }
 
   private static RowKey key(SampleRowKeysResponse sample) {

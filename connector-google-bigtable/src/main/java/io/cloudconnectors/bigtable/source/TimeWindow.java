@@ -2,7 +2,7 @@ package io.cloudconnectors.bigtable.source;
 
 import com.google.bigtable.v2.TimestampRange;
 import io.cloudconnectors.bigtable.client.TableDefinition;
-import io.cloudconnectors.core.ConnectorException;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
 import lombok.Value;

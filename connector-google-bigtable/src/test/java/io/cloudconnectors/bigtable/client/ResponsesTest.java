@@ -6,6 +6,7 @@ import com.google.bigtable.v2.ReadRowsRequest;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.BigtableTest;
 import io.cloudconnectors.bigtable.standin.Quirks;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
@@ -30,7 +31,8 @@ class ResponsesTest extends BigtableTest {
     service.set(Quirks.NONE.withChunksPerResponse(3));
     JobOptions options =
         JobOptions.of("test", BigtableOptions.ALL, ReadonlyConfig.fromMap(options("")));
-    try (TableClient client = TableAddress.from(options, table).open()) {
+    try (TableClient client =
+        TableAddress.from(options, table, RetryPolicy.within(9_000, "timeout")).open()) {
       giveUpScans(client, 12);
       long before = directMegabytes();
 

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import java.math.BigDecimal;

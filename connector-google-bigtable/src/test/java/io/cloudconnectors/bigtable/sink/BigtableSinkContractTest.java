@@ -2,7 +2,7 @@ package io.cloudconnectors.bigtable.sink;
 
 import io.cloudconnectors.bigtable.standin.BigtableStandIn;
 import io.cloudconnectors.core.contract.StoreSinkContract;
-import io.cloudconnectors.core.sink.PipelineSinkFactory;
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.bigtable.BigtableTest;
-import io.cloudconnectors.core.ConnectorException;
 import io.cloudconnectors.core.contract.Values;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.standin.Faults;
 import java.math.BigDecimal;
 import java.time.LocalDate;

@@ -47,7 +47,8 @@ class MutationEncoderTest {
             Tables.of(
                 "t",
                 "columns = [{name = id, type = bytes}, {name = at, type = bigint}, {name = a, type = bytes}]"));
-    return new MutationEncoder(BigtableSinkSettings.from(options, upstream), definition, clock);
+    return new MutationEncoder(
+        BigtableSinkSettings.from(options, upstream), definition, new CellClock(clock));
   }
 
   /** Less the origin of timestamps, which Bigtable takes to be the user if it is not given. */
@@ -89,7 +90,7 @@ class MutationEncoderTest {
 
   @Test
   void timestampsDoNotGoBackWithTheClock() throws IOException {
-    Iterator<Long> clock = List.of(5L, 3L, 6L).iterator();
+    Iterator<Long> clock = List.of(0L, 5L, 3L, 6L).iterator();
     MutationEncoder encoder = encoder("", TableDefinition.UNKNOWN, clock::next);
     for (long expected : List.of(5000L, 5000L, 6000L)) {
       Entry entry = encoder.upsert(row(new byte[1], 1L, null));

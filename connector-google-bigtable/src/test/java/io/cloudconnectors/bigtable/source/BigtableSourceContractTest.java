@@ -4,7 +4,7 @@ import io.cloudconnectors.bigtable.standin.BigtableStandIn;
 import io.cloudconnectors.bigtable.standin.Quirks;
 import io.cloudconnectors.core.contract.SourceContract;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.source.PipelineSourceFactory;
+import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -9,7 +9,7 @@ import com.google.protobuf.BytesValue;
 import com.google.protobuf.StringValue;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.bigtable.standin.Chunker;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,7 +43,7 @@ class CellDecoderTest {
 
   @Property(tries = 200, seed = "1")
   void aRowThatIsCutAndResetAnywhereGivesEachCellOnce(@ForAll Random random) {
-    Run run = new Run();
+    RowBatch run = new RowBatch();
     Position position = Position.fromBytes(null);
     for (int cuts = 0; position.rows() == 0; cuts++) {
       assertThat(cuts).as("cuts before the row is whole").isLessThan(500);

@@ -19,7 +19,7 @@ import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.bigtable.standin.Chunker;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
-import io.cloudconnectors.core.source.Run;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import java.io.IOException;
@@ -106,7 +106,7 @@ class ChunkReaderTest {
     }
     RowMerger<Row> googles = new RowMerger<>(new DefaultRowAdapter().createRowBuilder(), false);
     ChunkReader ours = newReader();
-    Run run = new Run();
+    RowBatch run = new RowBatch();
     for (int from = 0; from < chunks.size(); ) {
       int to = Math.min(chunks.size(), from + random.nextInt(30));
       ReadRowsResponse response =
@@ -127,7 +127,7 @@ class ChunkReaderTest {
 
   private void take(ReadRowsResponse.Builder response) {
     reader.feed(response.build().toByteArray());
-    reader.readInto(new Run());
+    reader.readInto(new RowBatch());
   }
 
   @Test
@@ -138,7 +138,7 @@ class ChunkReaderTest {
         .forEach(i -> response.addChunks(cell("k" + i, "a:q").setCommitRow(true)));
     take(response);
     assertThat(reader.lastKey().toString()).startsWith("k");
-    reader.readInto(new Run());
+    reader.readInto(new RowBatch());
     assertThat(reader.lastKey()).hasToString("z");
   }
 

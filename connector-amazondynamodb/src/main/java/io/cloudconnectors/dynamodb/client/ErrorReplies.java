@@ -1,0 +1,105 @@
+package io.cloudconnectors.dynamodb.client;
+
+import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.failure.ServiceFailure.Kind;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
+
+/** Says what each of DynamoDB's errors means. */
+final class ErrorReplies {
+  static final String DENIED = "AccessDeniedException";
+  static final String NOT_FOUND = "ResourceNotFoundException";
+
+  private static final int MAX_MESSAGE_LENGTH = 400;
+
+  private ErrorReplies() {}
+
+  /**
+   * The failure of a call, whose operation is also its IAM action.
+   *
+   * @param type such as "com.amazonaws.dynamodb.v20120810#ResourceNotFoundException"
+   */
+  static ServiceFailure of(
+      String operation,
+      int status,
+      String type,
+      @Nullable String message,
+      @Nullable String requestId) {
+    String code = type.isEmpty() ? "HTTP " + status : type.substring(type.indexOf('#') + 1);
+    String words = gist(message);
+    // A disabled encryption key is reported as if the request were at fault.
+    Kind kind = words.startsWith("KMS ") ? Kind.FATAL : kindOf(code, status);
+    String request = requestId == null ? "" : " (request " + requestId + ")";
+    return new ServiceFailure(
+        kind, code, code + ": " + words + request + advice(code, operation), null);
+  }
+
+  /** The same for what the SDK throws, which includes the errors of STS and of the network. */
+  static ServiceFailure of(String operation, SdkException e) {
+    if (!(e instanceof AwsServiceException)) {
+      boolean noReply = e.getCause() instanceof IOException;
+      return new ServiceFailure(
+          noReply ? Kind.IN_DOUBT : Kind.FATAL,
+          "",
+          e.getMessage() + "; check url, region and the credentials",
+          e);
+    }
+    AwsServiceException reply = (AwsServiceException) e;
+    ServiceFailure failure =
+        of(
+            operation,
+            reply.statusCode(),
+            Objects.toString(reply.awsErrorDetails().errorCode(), ""),
+            reply.awsErrorDetails().errorMessage(),
+            reply.requestId());
+    if (!(e instanceof DynamoDbException)) {
+      return new ServiceFailure(
+          failure.kind(),
+          "no credentials could be had: "
+              + failure.getMessage()
+              + "; check role_arn and external_id");
+    }
+    // The SDK has corrected its clock by now.
+    return reply.isClockSkewException() ? failure.as(Kind.TRANSIENT) : failure;
+  }
+
+  /** Past its first line, a signature error quotes the request's headers with the session token. */
+  private static String gist(@Nullable String message) {
+    String line = message == null ? "no message" : message.split("\\R", 2)[0];
+    return line.substring(0, Math.min(line.length(), MAX_MESSAGE_LENGTH));
+  }
+
+  private static String advice(String code, String operation) {
+    if (code.equals(DENIED)) {
+      return "; allow dynamodb:" + operation + " for this role";
+    }
+    return code.equals(NOT_FOUND) ? "; check the options table and region" : "";
+  }
+
+  private static Kind kindOf(String code, int status) {
+    switch (code) {
+      case "ProvisionedThroughputExceededException":
+      case "ThrottlingException":
+      case "RequestLimitExceeded":
+      case "LimitExceededException":
+      // This is how STS spells it.
+      case "Throttling":
+      case "HTTP 429":
+        return Kind.THROTTLED;
+      case "ReplicatedWriteConflictException":
+      case "TransactionConflictException":
+      case "ExpiredTokenException":
+        return Kind.TRANSIENT;
+      case "ValidationException":
+      case "ItemCollectionSizeLimitExceededException":
+      case "HTTP 413":
+        return Kind.BAD_ROW;
+      default:
+        return status >= 500 || status == 408 ? Kind.IN_DOUBT : Kind.FATAL;
+    }
+  }
+}

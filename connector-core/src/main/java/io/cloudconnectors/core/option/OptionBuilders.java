@@ -1,0 +1,22 @@
+package io.cloudconnectors.core.option;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.seatunnel.api.configuration.Option;
+import org.apache.seatunnel.api.configuration.Options;
+
+/** Short forms for declaring options. */
+public final class OptionBuilders {
+  private OptionBuilders() {}
+
+  /** An option that takes text and has no default. */
+  public static Option<String> text(String key, String description) {
+    return Options.key(key).stringType().noDefaultValue().withDescription(description);
+  }
+
+  /** Options that are declared together. */
+  public static List<Option<?>> group(Option<?>... options) {
+    return Collections.unmodifiableList(Arrays.asList(options));
+  }
+}

@@ -1,0 +1,130 @@
+package io.cloudconnectors.core.sink.buffer;
+
+import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.flow.FlowController;
+import io.cloudconnectors.core.sink.Batch;
+import io.cloudconnectors.core.sink.BatchLimits;
+import io.cloudconnectors.core.sink.Entry;
+import io.cloudconnectors.core.sink.Sender;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import lombok.Getter;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Batch} on its way, with the keys that its runs came from. */
+@Getter
+final class Request {
+
+  private final Batch batch;
+  private final List<PendingEntry> entries;
+
+  /** One for each run, in order. */
+  private final List<KeyQueue> keys;
+
+  private final BatchSize size;
+  private final long sentAt;
+
+  // These are known once the request has been sent.
+  private final BatchSize stored = new BatchSize();
+  private FlowController.Reply reply = FlowController.Reply.ACCEPTED;
+  private @Nullable ServiceFailure wholeFailure;
+
+  private Request(Builder from, @Nullable Object destination, long now) {
+    this.batch = new Batch(destination, from.plain, (int) from.size.bytes(), from.runStarts);
+    this.entries = from.entries;
+    this.keys = from.keys;
+    this.size = from.size;
+    this.sentAt = now;
+  }
+
+  /** Makes the call, and sums its result up. No lock is held meanwhile. */
+  void send(Sender sender) {
+    try {
+      sender.send(batch);
+    } catch (IOException e) {
+      wholeFailure = ServiceFailure.from(e);
+    }
+    stored.add(size);
+    for (int i = batch.nextUnstored(0); i < entries.size(); i = batch.nextUnstored(i + 1)) {
+      stored.remove(entries.get(i));
+      ServiceFailure failure = failure(i);
+      if (failure.kind() == ServiceFailure.Kind.THROTTLED) {
+        reply = FlowController.Reply.THROTTLED;
+      } else if (failure.mayPass() && reply == FlowController.Reply.ACCEPTED) {
+        reply = FlowController.Reply.FAILED;
+      }
+    }
+  }
+
+  /** Why an entry was not stored. */
+  ServiceFailure failure(int index) {
+    ServiceFailure own = batch.failure(index);
+    if (own != null) {
+      return own;
+    }
+    if (wholeFailure == null) {
+      wholeFailure =
+          new ServiceFailure(ServiceFailure.Kind.IN_DOUBT, "the reply did not account for the row");
+    }
+    return wholeFailure;
+  }
+
+  /**
+   * Among how many entries the one is for which the service rejected this entry. A service that
+   * takes a run as one change cannot say which part of the run was at fault.
+   */
+  int suspects(int index, int runLength) {
+    return batch.failure(index) == null ? entries.size() : runLength;
+  }
+
+  /** Gathers a request run by run. */
+  static final class Builder {
+    private final List<PendingEntry> entries;
+    private final List<Entry> plain;
+    private final List<KeyQueue> keys;
+    private final BitSet runStarts;
+    private final BatchSize size = new BatchSize();
+
+    Builder(int expected) {
+      entries = new ArrayList<>(expected);
+      plain = new ArrayList<>(expected);
+      keys = new ArrayList<>(expected);
+      runStarts = new BitSet(expected);
+    }
+
+    /**
+     * Takes as many of the key's entries as fit, and returns whether any did. The first entry of a
+     * request always fits, and the second half of an update may exceed the limits.
+     */
+    boolean takeRun(KeyQueue key, BatchLimits limits, int mostEntries) {
+      int start = entries.size();
+      boolean secondHalf = false;
+      for (PendingEntry next = key.first(); next != null; next = key.first()) {
+        boolean fits =
+            entries.size() < mostEntries && (secondHalf || size.hasRoomFor(next, limits));
+        if (!fits && !entries.isEmpty()) {
+          break;
+        }
+        entries.add(key.removeFirst());
+        plain.add(next.entry());
+        size.add(next);
+        secondHalf = next.firstHalf();
+        if (!limits.runs()) {
+          break;
+        }
+      }
+      if (entries.size() == start) {
+        return false;
+      }
+      runStarts.set(start);
+      keys.add(key);
+      return true;
+    }
+
+    Request build(@Nullable Object destination, long now) {
+      return new Request(this, destination, now);
+    }
+  }
+}

@@ -1,0 +1,309 @@
+package io.cloudconnectors.core.sink.buffer;
+
+import io.cloudconnectors.core.concurrent.Ticker;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.RetryDeadline;
+import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.flow.FlowController;
+import io.cloudconnectors.core.sink.BatchLimits;
+import io.cloudconnectors.core.sink.SinkSettings;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything on its way to one table: what may be sent when, and what each reply means. It does no
+ * I/O, takes no lock and reads no clock, because {@link WritePipeline} does those.
+ */
+public final class TableBuffer {
+  @Getter(AccessLevel.PACKAGE)
+  private final Target target;
+
+  private final long flushInterval;
+
+  /** An entry that may yet become a dead letter must not take a good one with it. */
+  private final boolean maySupersede;
+
+  private final FlowController flow;
+  private final Map<KeyQueue, KeyQueue> keys = new HashMap<>();
+  private final Map<@Nullable Object, DestinationQueue> destinations = new LinkedHashMap<>();
+  private final Queue<KeyQueue> backingOff =
+      new PriorityQueue<>(Comparator.comparingLong(KeyQueue::dueAt));
+  private final Map<Request, Attempt> inFlight = new HashMap<>();
+
+  /** All entries that are queued, in flight or backing off. */
+  private final BatchSize held = new BatchSize();
+
+  /** The largest batch that the service and the job's rates allow. */
+  private BatchLimits widestLimits;
+
+  /** The largest batch that is cut now, which is smaller while the table is throttled. */
+  private BatchLimits limits;
+
+  private int flushesInProgress;
+
+  /** Whether it has been full since it was last empty. A trickle does not show a capacity. */
+  private boolean backedUp;
+
+  private String lastProblem = "";
+
+  /** What is kept of a request while it is in flight. */
+  @Value
+  private static class Attempt {
+    /** The earliest of its entries' deadlines. */
+    RetryDeadline deadline;
+
+    double estimatedUnits;
+  }
+
+  TableBuffer(Target target, SinkSettings settings) {
+    this.target = target;
+    this.flushInterval = TimeUnit.MILLISECONDS.toNanos(settings.flushIntervalMillis());
+    this.maySupersede = !settings.badRows().records();
+    this.flow = new FlowController(settings.maxInFlightRequests());
+    this.widestLimits = target.limits().narrow(target.sender().limits());
+    this.limits = widestLimits;
+  }
+
+  long heapBytes() {
+    return held.heapBytes();
+  }
+
+  /** Holding more than keeps all allowed requests busy would only make checkpoints wait. */
+  boolean isFull() {
+    long batches = flow.inFlightLimit() + Math.max(1, destinations.size()) + 1L;
+    return held.fills(batches, limits)
+        && (held.fills(batches, widestLimits) || moving().fills(batches, limits));
+  }
+
+  /** This leaves out the entries that back off, of which one large one could fill narrow limits. */
+  private BatchSize moving() {
+    BatchSize moving = new BatchSize();
+    destinations.values().forEach(queue -> moving.add(queue.size()));
+    inFlight.keySet().forEach(request -> moving.add(request.size()));
+    return moving;
+  }
+
+  /** Until {@link #endFlush}, batches leave before they are full or due. */
+  void beginFlush() {
+    flushesInProgress++;
+  }
+
+  void endFlush() {
+    flushesInProgress--;
+  }
+
+  /** Returns whether this may have changed what {@link #take} or {@link #wakeAt} gives. */
+  boolean add(PendingEntry entry, long now) {
+    KeyQueue fresh = new KeyQueue(entry.entry().key());
+    KeyQueue known = fresh.key() == null ? null : keys.putIfAbsent(fresh, fresh);
+    KeyQueue key = known == null ? fresh : known;
+    if (key.first() == null) {
+      key.sendBy(now + flushInterval);
+    }
+    while (key.first() != null && supersedes(entry)) {
+      held.remove(key.removeFirst());
+    }
+    key.addLast(entry);
+    held.add(entry);
+    if (known == null) {
+      enqueue(key);
+    }
+    BatchSize waiting = key.waitingAtDestination();
+    return waiting != null
+        && (waiting.entries() == 1 || (flow.hasRoom() && waiting.fills(1, limits)));
+  }
+
+  private boolean supersedes(PendingEntry pending) {
+    return maySupersede && pending.entry().supersedes();
+  }
+
+  private void enqueue(KeyQueue key) {
+    Object destination = target.sender().destination(Objects.requireNonNull(key.first()).entry());
+    destinations.computeIfAbsent(destination, DestinationQueue::new).add(key);
+  }
+
+  private long nextSendAt() {
+    return Math.max(flow.nextSendAt(), target.limits().readyAt());
+  }
+
+  /** What holds the table's rows up, for the progress line; empty if nothing does. */
+  String obstacle(long now) {
+    if (!backingOff.isEmpty()) {
+      return "waiting to retry on " + target.name() + ": " + lastProblem;
+    }
+    if (!isFull()) {
+      return "";
+    }
+    return (target.limits().readyAt() > now ? "held to the job's rate limit on " : "waiting for ")
+        + target.name();
+  }
+
+  /** The next request to send, if one may go now. */
+  @Nullable Request take(long now) {
+    while (!backingOff.isEmpty() && backingOff.element().dueAt() <= now) {
+      enqueue(backingOff.remove());
+    }
+    DestinationQueue queue = flow.hasRoom() && now >= nextSendAt() ? readyQueue(now) : null;
+    if (queue == null) {
+      return null;
+    }
+    Request request = queue.cut(limits, now);
+    // The destinations take turns, so this one goes last.
+    destinations.remove(queue.destination());
+    if (!queue.isEmpty()) {
+      destinations.put(queue.destination(), queue);
+    }
+    flow.sent(request.size().bytes(), now);
+    inFlight.put(request, new Attempt(earliestDeadline(request), target.limits().sent(request)));
+    return request;
+  }
+
+  private @Nullable DestinationQueue readyQueue(long now) {
+    DestinationQueue fullest = null;
+    for (DestinationQueue queue : destinations.values()) {
+      if (queue.dueAt() <= now || queue.size().fills(1, limits)) {
+        return queue;
+      }
+      if (fullest == null || queue.size().bytes() > fullest.size().bytes()) {
+        fullest = queue;
+      }
+    }
+    return flushesInProgress > 0 ? fullest : null;
+  }
+
+  private RetryDeadline earliestDeadline(Request request) {
+    RetryDeadline earliest = target.deadlineOf(request.entries().get(0), request.sentAt());
+    for (KeyQueue key : request.keys()) {
+      RetryDeadline deadline = key.deadline();
+      if (deadline != null) {
+        deadline.retrying(request.sentAt());
+        earliest = deadline.expiresAt() <= earliest.expiresAt() ? deadline : earliest;
+      }
+    }
+    return earliest;
+  }
+
+  /** When the passing of time alone may next give {@link #take} a request. */
+  long wakeAt() {
+    long wakeAt = backingOff.isEmpty() ? Ticker.NEVER : backingOff.element().dueAt();
+    if (flow.hasRoom()) {
+      for (DestinationQueue queue : destinations.values()) {
+        boolean ready = flushesInProgress > 0 || queue.size().fills(1, limits);
+        wakeAt = Math.min(wakeAt, Math.max(ready ? Ticker.AT_ONCE : queue.dueAt(), nextSendAt()));
+      }
+    }
+    return wakeAt;
+  }
+
+  /** Fails if a request has been out for longer than its entries may take. */
+  void checkDeadlines(long now) {
+    inFlight.values().forEach(attempt -> attempt.deadline().check(now));
+  }
+
+  /**
+   * Acts on a reply. It fails if an entry has run out of retries or time.
+   *
+   * @param rejected takes the entries that the service will never store
+   */
+  void settle(Request request, long now, Consumer<Rejection> rejected) {
+    backedUp |= isFull();
+    adapt(request, Objects.requireNonNull(inFlight.remove(request)), now);
+    held.remove(request.size());
+    // Entries that failed together come back together, and so share a request again.
+    Map<Integer, Long> pauses = new HashMap<>();
+    int start = 0;
+    int failed = request.batch().nextUnstored(0);
+    for (KeyQueue key : request.keys()) {
+      int end = request.batch().endOfRun(start);
+      failed = failed < start ? request.batch().nextUnstored(start) : failed;
+      if (failed > start) {
+        key.resetAttempts();
+      }
+      if (failed >= end) {
+        release(key);
+      } else if (request.failure(failed).kind() != ServiceFailure.Kind.BAD_ROW) {
+        backOff(key, request, failed, end, now + pause(key, request, failed, pauses, now));
+      } else if (request.suspects(failed, end - start) > 1) {
+        key.bisect(request.suspects(failed, end - start));
+        backOff(key, request, failed, end, now);
+      } else {
+        key.resetAttempts();
+        release(key);
+        rejected.accept(rejection(request, failed));
+      }
+      start = end;
+    }
+    backedUp &= held.entries() > 0;
+    if (!backedUp) {
+      flow.starved();
+    }
+  }
+
+  /** Lets the reply change the pace and the size of later requests. */
+  private void adapt(Request request, Attempt attempt, long now) {
+    if (request.stored().entries() > 0) {
+      target.activity().served(now);
+    }
+    flow.answered(
+        request.reply(), request.size().bytes(), request.stored().bytes(), request.sentAt(), now);
+    target.limits().answered(request, attempt.estimatedUnits(), now);
+    widestLimits = target.limits().narrow(target.sender().limits());
+    limits =
+        widestLimits.toBuilder()
+            .bytes(Math.min(widestLimits.bytes(), flow.maxRequestBytes()))
+            .build();
+  }
+
+  private void release(KeyQueue key) {
+    if (key.first() != null) {
+      enqueue(key);
+    } else if (key.key() != null) {
+      keys.remove(key);
+    }
+  }
+
+  private Rejection rejection(Request request, int index) {
+    PendingEntry entry = request.entries().get(index);
+    String reason = "the service rejected the row: " + request.failure(index).getMessage();
+    return new Rejection(entry, ConnectorException.badRow(target.cannotWrite(entry) + reason));
+  }
+
+  /** Books a failed attempt, and returns how long the key is to wait. */
+  private long pause(
+      KeyQueue key, Request request, int index, Map<Integer, Long> pauses, long now) {
+    RetryDeadline known = key.deadline();
+    RetryDeadline deadline =
+        known == null ? target.deadlineOf(request.entries().get(index), request.sentAt()) : known;
+    key.retryUnder(deadline);
+    long pause = deadline.failed(request.failure(index), request.stored().entries() == 0, now);
+    return pauses.computeIfAbsent(deadline.attempts(), attempts -> pause);
+  }
+
+  /**
+   * Whatever followed a failed entry in its run is sent again too, even if it was stored, so that
+   * the key's last change is also the last that the service sees.
+   */
+  private void backOff(KeyQueue key, Request request, int failed, int end, long until) {
+    lastProblem = request.failure(failed).getMessage();
+    PendingEntry newer = key.first();
+    if (newer == null || !supersedes(newer)) {
+      for (int i = end - 1; i >= failed; i--) {
+        key.addFirst(request.entries().get(i));
+        held.add(request.entries().get(i));
+      }
+    }
+    key.sendBy(until);
+    backingOff.add(key);
+  }
+}

@@ -1,0 +1,76 @@
+package io.cloudconnectors.core.sink.buffer;
+
+import io.cloudconnectors.core.concurrent.Ticker;
+import io.cloudconnectors.core.flow.FlowController;
+import io.cloudconnectors.core.report.BadRowPolicy;
+import io.cloudconnectors.core.report.DeadLetters;
+import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Progress;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
+import lombok.Getter;
+import lombok.extern.slf4j.Slf4j;
+
+/** A sink task's metrics, progress lines and dead letters. */
+@Slf4j
+public final class WriteReport implements AutoCloseable {
+  private final boolean recordsBadRows;
+  private final Meters meters;
+  private final Progress progress;
+  @Getter private final DeadLetters deadLetters;
+
+  /** These are found under the pipeline's lock, and written to the file outside it. */
+  private final Queue<Rejection> unrecorded = new ConcurrentLinkedQueue<>();
+
+  public WriteReport(String task, BadRowPolicy policy, Meters meters) {
+    this.recordsBadRows = policy.records();
+    this.meters = meters;
+    this.progress = new Progress(task, meters, Ticker.now());
+    this.deadLetters = new DeadLetters(policy, task, meters);
+  }
+
+  void answered(Request request) {
+    meters.add(Meters.Meter.REQUESTS, 1);
+    meters.add(Meters.Meter.ROWS, (double) request.stored().entries());
+    meters.add(Meters.Meter.BYTES, (double) request.size().bytes());
+    meters.add(Meters.Meter.THROTTLES, request.reply() == FlowController.Reply.THROTTLED ? 1 : 0);
+    meters.add(Meters.Meter.RETRIES, request.reply() == FlowController.Reply.FAILED ? 1 : 0);
+    meters.add(Meters.Meter.CONSUMED_CAPACITY, request.batch().consumedUnits());
+  }
+
+  void rejected(Rejection rejection) {
+    if (!recordsBadRows) {
+      throw rejection.failure();
+    }
+    unrecorded.add(rejection);
+  }
+
+  /** The pipeline's timer calls this several times a second. */
+  void tick(long now, Supplier<String> obstacle) {
+    recordRejections();
+    meters.publish();
+    progress.line(now, obstacle).ifPresent(log::info);
+  }
+
+  /** Makes the dead letters durable, before a checkpoint. */
+  void flush() {
+    recordRejections();
+    deadLetters.sync();
+    meters.publish();
+  }
+
+  /** A rejection leaves the queue only once it is written, so a checkpoint never misses one. */
+  private synchronized void recordRejections() {
+    for (Rejection next = unrecorded.peek(); next != null; next = unrecorded.peek()) {
+      deadLetters.add(next.failure(), Objects.requireNonNull(next.entry().deadLetter()));
+      unrecorded.remove();
+    }
+  }
+
+  @Override
+  public void close() {
+    deadLetters.close();
+  }
+}

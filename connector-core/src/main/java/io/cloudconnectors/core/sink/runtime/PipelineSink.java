@@ -1,0 +1,209 @@
+package io.cloudconnectors.core.sink.runtime;
+
+import io.cloudconnectors.core.engine.Engine;
+import io.cloudconnectors.core.engine.EngineFeatures;
+import io.cloudconnectors.core.engine.TaskContexts;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.sink.SinkSession;
+import io.cloudconnectors.core.sink.SinkSettings;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.buffer.WriteLimits;
+import io.cloudconnectors.core.sink.buffer.WritePipeline;
+import io.cloudconnectors.core.sink.buffer.WriteReport;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import lombok.AccessLevel;
+import lombok.Getter;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.common.JobContext;
+import org.apache.seatunnel.api.serialization.Serializer;
+import org.apache.seatunnel.api.sink.SaveModeHandler;
+import org.apache.seatunnel.api.sink.SeaTunnelSink;
+import org.apache.seatunnel.api.sink.SinkWriter;
+import org.apache.seatunnel.api.sink.SupportMultiTableSink;
+import org.apache.seatunnel.api.sink.SupportSaveMode;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.common.constants.JobMode;
+
+/** The sink of every connector. */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+class PipelineSink
+    implements SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void>, SupportSaveMode {
+  private static final long serialVersionUID = 1L;
+
+  private final String plugin;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final Upstream upstream;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final SinkTable table;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final SinkSettings settings;
+
+  @Getter(AccessLevel.PACKAGE)
+  private final SiblingTableFilter siblings;
+
+  /** It is the same in all of this sink's tasks, and in no other sink's. */
+  @Getter(AccessLevel.PACKAGE)
+  private final UUID id = UUID.randomUUID();
+
+  private String jobId = "";
+  private JobMode jobMode = JobMode.BATCH;
+
+  static PipelineSink of(
+      String plugin,
+      Upstream upstream,
+      SinkTable table,
+      SinkSettings settings,
+      SiblingTableFilter siblings) {
+    return EngineFeatures.CURRENT.joinsSinksOfSeveralTables()
+        ? new Joinable(plugin, upstream, table, settings, siblings)
+        : new PipelineSink(plugin, upstream, table, settings, siblings);
+  }
+
+  @Override
+  public String getPluginName() {
+    return plugin;
+  }
+
+  /** Flink applies the save modes again when a job resumes, and does not say that it resumes. */
+  @Override
+  public void setJobContext(JobContext job) {
+    jobId = job.getJobId();
+    jobMode = job.getJobMode();
+    if (Engine.current() == Engine.FLINK
+        && job.getJobMode() != JobMode.BATCH
+        && settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
+      throw ConnectorException.invalidJob(
+          "data_save_mode = DROP_DATA cannot be used in a streaming job on Flink, which would empty "
+              + table.name()
+              + " again at each start from a savepoint; empty it with a batch job, and use APPEND_DATA");
+    }
+  }
+
+  @Override
+  public Optional<SaveModeHandler> getSaveModeHandler() {
+    return Optional.of(
+        new SaveModes(
+            plugin, table, settings, upstream.path(), this::checkRecreated, this::checkRowsFit));
+  }
+
+  private void checkRecreated() {
+    checkEngine(table.keyFieldsIfRecreated());
+  }
+
+  private void checkRowsFit() {
+    SinkSession session = table.open();
+    try {
+      checkEngine(session.keyFields());
+    } finally {
+      session.release().run();
+    }
+  }
+
+  /** Refuses at the job's start what each writer would refuse later. */
+  private void checkEngine(List<Integer> keyFields) {
+    replicas(keyFields);
+    if (isLimited() && !EngineFeatures.CURRENT.countsWriters() && settings.parallelism() == null) {
+      throw unknownParallelism();
+    }
+  }
+
+  WritePipeline pipeline(SinkWriter.Context context) {
+    Meters meters = new Meters("CloudSink", context.getMetricsContext());
+    return new WritePipeline(
+        settings, new WriteReport(plugin + " sink", settings.badRows(), meters));
+  }
+
+  /** Tasks cannot talk to each other, so each gets an equal share of the job's rates. */
+  WriteLimits limits(SinkSession session, SinkWriter.Context context) {
+    if (!isLimited()) {
+      return WriteLimits.none();
+    }
+    WriterSlot slot = slot(context);
+    Integer declared = settings.parallelism();
+    int tasks;
+    if (slot.writers() != WriterSlot.UNKNOWN) {
+      tasks = Math.max(1, slot.writers() / slot.replicas());
+    } else if (declared != null && !TaskContexts.exceeds(context, declared)) {
+      tasks = declared;
+    } else {
+      throw unknownParallelism();
+    }
+    return new WriteLimits(
+        settings.maxRowsPerSecond() / tasks, session.sender().unitsPerSecond() / tasks);
+  }
+
+  private boolean isLimited() {
+    return settings.maxRowsPerSecond() < JobOptions.UNLIMITED || table.limitsCapacity();
+  }
+
+  private ConnectorException unknownParallelism() {
+    return ConnectorException.invalidJob(
+        plugin
+            + " sink: this SeaTunnel does not tell a sink among how many tasks to share a rate limit; set parallelism in the sink's block to that of the job");
+  }
+
+  Replicas replicas(List<Integer> keyFields) {
+    return new Replicas(table.name(), upstream, keyFields, settings);
+  }
+
+  WriterSlot slot(SinkWriter.Context context) {
+    return new WriterSlot(
+        context.getIndexOfSubtask(),
+        TaskContexts.writers(context).orElse(WriterSlot.UNKNOWN),
+        EngineFeatures.CURRENT.joinsSinksOfSeveralTables() ? settings.replicas() : 1);
+  }
+
+  /** Zeta keeps a job's id when it restores the job. */
+  String stateOwner() {
+    return jobId + " " + upstream.path();
+  }
+
+  /**
+   * Whether a writer that is closed in good order has seen its last row. A streaming job is closed
+   * in the same way after a savepoint, unless the engine is Spark, which restores no writer.
+   */
+  boolean endsWithItsInput() {
+    return jobMode == JobMode.BATCH || Engine.current() == Engine.SPARK;
+  }
+
+  @Override
+  public SinkWriter<SeaTunnelRow, Void, WriterState> createWriter(SinkWriter.Context context) {
+    return restoreWriter(context, Collections.emptyList());
+  }
+
+  @Override
+  public SinkWriter<SeaTunnelRow, Void, WriterState> restoreWriter(
+      SinkWriter.Context context, List<WriterState> states) {
+    PipelineWriter writer = new PipelineWriter(this, context);
+    writer.restore(states);
+    return SchemaChangeProxy.around(writer);
+  }
+
+  @Override
+  public Optional<Serializer<WriterState>> getWriterStateSerializer() {
+    return Optional.of(WriterState.FORMAT);
+  }
+
+  /** Lets the engine run the sinks of many tables in one task. */
+  private static final class Joinable extends PipelineSink implements SupportMultiTableSink {
+    private static final long serialVersionUID = 1L;
+
+    Joinable(
+        String plugin,
+        Upstream upstream,
+        SinkTable table,
+        SinkSettings settings,
+        SiblingTableFilter siblings) {
+      super(plugin, upstream, table, settings, siblings);
+    }
+  }
+}

@@ -1,0 +1,139 @@
+package io.cloudconnectors.core.sink.runtime;
+
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.sink.SinkSettings;
+import io.cloudconnectors.core.sink.SinkTable;
+import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.buffer.BulkWrite;
+import java.lang.reflect.Proxy;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.sink.DataSaveMode;
+import org.apache.seatunnel.api.sink.SaveModeHandler;
+import org.apache.seatunnel.api.sink.SchemaSaveMode;
+import org.apache.seatunnel.api.table.catalog.Catalog;
+import org.apache.seatunnel.api.table.catalog.TablePath;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares a table at the start of a job. Nothing is removed before the rows are known to fit. */
+@RequiredArgsConstructor
+final class SaveModes implements SaveModeHandler {
+  private final String plugin;
+  private final SinkTable table;
+  private final SinkSettings settings;
+  private final TablePath path;
+
+  /** Fails if the job could not write to the table once that has been dropped and created anew. */
+  private final Runnable checkRecreated;
+
+  /** Fails if the job cannot write to the table as it is. */
+  private final Runnable checkRowsFit;
+
+  /** Connects lazily, because 2.3.4 never calls {@link #open}. */
+  private @Nullable TableAdmin admin;
+
+  /** Whether this job has just created the table, which then has no rows. */
+  private boolean fresh;
+
+  private TableAdmin admin() {
+    if (admin == null) {
+      admin = table.administer();
+    }
+    return admin;
+  }
+
+  @Override
+  public void open() {}
+
+  @Override
+  public void handleSchemaSaveMode() {
+    // Jobs for SeaTunnel's Bigtable sink name RECREATE_SCHEMA on tables that they mean to keep.
+    prepare(
+        settings.schemaMode() == SinkSettings.SchemaMode.RECREATE_SCHEMA
+            && settings.dataMode() == SinkSettings.DataMode.DROP_DATA);
+  }
+
+  /**
+   * What 2.3.13 calls in place of both modes when a job is restored. It overrides a method that the
+   * version which we compile against does not have.
+   */
+  public void handleSchemaSaveModeWithRestore() {
+    prepare(false);
+  }
+
+  private void prepare(boolean recreate) {
+    if (settings.schemaMode() == SinkSettings.SchemaMode.IGNORE) {
+      return;
+    }
+    boolean mayCreate =
+        settings.schemaMode() != SinkSettings.SchemaMode.ERROR_WHEN_SCHEMA_NOT_EXIST;
+    TableAdmin.Presence presence = admin().presence();
+    if (presence == TableAdmin.Presence.MISSING) {
+      if (!mayCreate) {
+        throw ConnectorException.invalidJob(
+            table.name()
+                + " does not exist; create it, or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST");
+      }
+      admin().create();
+      fresh = true;
+    } else if (recreate) {
+      checkRecreated.run();
+      admin().recreate();
+      fresh = true;
+    } else if (presence == TableAdmin.Presence.PRESENT && mayCreate) {
+      admin().addMissingParts();
+    }
+  }
+
+  @Override
+  public void handleDataSaveMode() {
+    checkRowsFit.run();
+    if (fresh) {
+      return;
+    }
+    if (settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
+      admin().deleteRows(new BulkWrite(table.name(), table.retries(), settings));
+    } else if (settings.dataMode() == SinkSettings.DataMode.ERROR_WHEN_DATA_EXISTS
+        && admin().hasRows()) {
+      throw ConnectorException.invalidJob(
+          table.name()
+              + " has rows, and data_save_mode is ERROR_WHEN_DATA_EXISTS; to add to them, or to resume a job on Flink, set APPEND_DATA");
+    }
+  }
+
+  @Override
+  public SchemaSaveMode getSchemaSaveMode() {
+    return SchemaSaveMode.valueOf(settings.schemaMode().name());
+  }
+
+  @Override
+  public DataSaveMode getDataSaveMode() {
+    return DataSaveMode.valueOf(settings.dataMode().name());
+  }
+
+  @Override
+  public TablePath getHandleTablePath() {
+    return path;
+  }
+
+  /** Engines want a catalog only to log its name, and its methods differ between versions. */
+  @Override
+  public Catalog getHandleCatalog() {
+    return (Catalog)
+        Proxy.newProxyInstance(
+            Catalog.class.getClassLoader(),
+            new Class<?>[] {Catalog.class},
+            (catalog, method, arguments) -> {
+              if (method.getName().equals("name") || method.getName().equals("toString")) {
+                return plugin;
+              }
+              throw new UnsupportedOperationException(plugin + " has no catalog");
+            });
+  }
+
+  @Override
+  public void close() {
+    if (admin != null) {
+      admin.close();
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package io.cloudconnectors.core.source.reader;
+
+import io.cloudconnectors.core.report.BadRowPolicy;
+import io.cloudconnectors.core.report.DeadLetters;
+import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Progress;
+import io.cloudconnectors.core.source.BadRecord;
+import io.cloudconnectors.core.source.RowBatch;
+import io.cloudconnectors.core.source.Split;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
+import lombok.Getter;
+import lombok.extern.slf4j.Slf4j;
+import org.apache.seatunnel.api.common.metrics.MetricsContext;
+
+/** A reader's metrics, progress lines and dead letters. */
+@Slf4j
+final class ReadReport implements AutoCloseable {
+  private static final long PUBLISH_INTERVAL = TimeUnit.SECONDS.toNanos(1);
+
+  @Getter private final Meters meters;
+  private final DeadLetters deadLetters;
+  private final Progress progress;
+
+  // Only the polling thread uses these.
+  private final Map<String, Long> lags = new HashMap<>();
+  private int splitsDone;
+  private long publishedAt = System.nanoTime();
+  private long fetchingNanos;
+  private long emittingNanos;
+
+  ReadReport(String plugin, BadRowPolicy policy, MetricsContext metrics) {
+    this.meters = new Meters("CloudSource", metrics);
+    this.deadLetters = new DeadLetters(policy, plugin + " source", meters);
+    this.progress = new Progress(plugin + " source", meters, publishedAt);
+  }
+
+  /** Throws the first of the batch's failures that the job does not pass over. */
+  void recordBadRecords(Split split, RowBatch batch) {
+    for (BadRecord bad : batch.badRecords()) {
+      deadLetters.add(
+          bad.failure(),
+          json -> {
+            json.writeStringField("table", split.table());
+            json.writeFieldName("record");
+            json.writeRawValue(bad.json());
+          });
+    }
+  }
+
+  void emitted(Split split, RowBatch batch, long nanos) {
+    emittingNanos += nanos;
+    meters.add(Meters.Meter.ROWS, batch.rows().size());
+    if (batch.next() == RowBatch.Next.END) {
+      splitsDone++;
+      lags.remove(split.splitId());
+    } else {
+      lags.put(split.splitId(), batch.lagMillis());
+    }
+  }
+
+  void waited(long nanos) {
+    fetchingNanos += nanos;
+  }
+
+  /**
+   * Publishes and logs when it is time to.
+   *
+   * @param waitingLag how far behind the splits are that cannot start yet
+   */
+  void tick(IntSupplier splitsLeft, LongSupplier waitingLag) {
+    long now = System.nanoTime();
+    if (now - publishedAt >= PUBLISH_INTERVAL) {
+      publishedAt = now;
+      meters.set(
+          Meters.Meter.STREAM_LAG_MS,
+          lags.values().stream().reduce(waitingLag.getAsLong(), Math::max));
+      meters.publish();
+      progress.line(now, () -> state(splitsLeft.getAsInt())).ifPresent(log::info);
+    }
+  }
+
+  private String state(int splitsLeft) {
+    long lag = meters.get(Meters.Meter.STREAM_LAG_MS);
+    String state =
+        splitsDone
+            + " of "
+            + (splitsDone + splitsLeft)
+            + " splits done; "
+            + (lag > 0 ? lag + " ms behind; " : "")
+            + (fetchingNanos > emittingNanos
+                ? "mostly waiting for the service"
+                : "mostly waiting for downstream");
+    fetchingNanos = 0;
+    emittingNanos = 0;
+    return state;
+  }
+
+  /** Makes the dead letters durable, before a checkpoint and before the end. */
+  void flush() {
+    deadLetters.sync();
+    meters.publish();
+  }
+
+  @Override
+  public void close() {
+    deadLetters.close();
+  }
+}

@@ -1,0 +1,69 @@
+package io.cloudconnectors.core.source.reader;
+
+import io.cloudconnectors.core.concurrent.DaemonThreads;
+import io.cloudconnectors.core.concurrent.Ticker;
+import io.cloudconnectors.core.flow.InFlightLimit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Lets the splits of one reader take turns at being fetched. Only so many have a turn at once, and
+ * fewer while the table throttles. A split holds a thread only while its cursor runs. Thread-safe.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // A fetch reports its own failure.
+final class Turns implements AutoCloseable {
+  private final ScheduledExecutorService threads;
+  private final InFlightLimit limit;
+  private final Deque<Runnable> waiting = new ArrayDeque<>();
+  private int taken;
+
+  Turns(int concurrency) {
+    // A fetch that comes due after the close is dropped.
+    this.threads =
+        new ScheduledThreadPoolExecutor(
+            concurrency, new DaemonThreads("read"), new ThreadPoolExecutor.DiscardPolicy());
+    this.limit = new InFlightLimit(concurrency, concurrency);
+  }
+
+  /** Runs a fetch when its turn comes. */
+  synchronized void request(Runnable fetch) {
+    waiting.add(fetch);
+    dispatch();
+  }
+
+  /** Ends the caller's turn. */
+  synchronized void release() {
+    taken--;
+    dispatch();
+  }
+
+  /** Runs a task after a pause, without any change to who has a turn. */
+  void after(long nanos, Runnable task) {
+    threads.schedule(task, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  synchronized void succeeded() {
+    limit.succeeded(taken);
+    dispatch();
+  }
+
+  synchronized void throttled(long sentAt) {
+    limit.failed(sentAt, Ticker.now());
+  }
+
+  private void dispatch() {
+    while (taken < limit.get() && !waiting.isEmpty()) {
+      taken++;
+      threads.execute(waiting.remove());
+    }
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,92 @@
+package io.cloudconnectors.core.value;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.api.table.catalog.PrimaryKey;
+import org.apache.seatunnel.api.table.catalog.TableIdentifier;
+import org.apache.seatunnel.api.table.catalog.TableSchema;
+
+/**
+ * What our sources tell our sinks about a table, in options that other plugins pass on unread.
+ *
+ * <ul>
+ *   <li>Its true name. Engines split names at their dots, and fail on more than three parts.
+ *   <li>Its key. A declared primary key changes the SQL that other sinks generate, which would
+ *       break jobs written for SeaTunnel's own sources.
+ *   <li>Which STRING fields hold the digits of numbers, so that a copy's key has the same type.
+ * </ul>
+ */
+public final class TableHints {
+  private static final String NAME = "cloudconnectors.name.";
+  private static final String KEY = "cloudconnectors.key";
+  private static final String DIGITS = "cloudconnectors.digits";
+  private static final String SEPARATOR = "\n";
+  private static final Pattern SAFE = Pattern.compile("[^.]+(\\.[^.]+){0,2}");
+
+  private TableHints() {}
+
+  public static CatalogTable table(String plugin, String name, TableSchema schema) {
+    String safe = SAFE.matcher(name).matches() ? name : name.replace('.', '_');
+    CatalogTable table =
+        CatalogTable.of(
+            TableIdentifier.of(plugin, null, safe), schema, new HashMap<>(), new ArrayList<>(), "");
+    return safe.equals(name) ? table : with(table, NAME + safe, name);
+  }
+
+  public static CatalogTable withKey(CatalogTable table, List<String> fields) {
+    return fields.isEmpty() ? table : with(table, KEY, String.join(SEPARATOR, fields));
+  }
+
+  public static CatalogTable withDigits(CatalogTable table, List<String> fields) {
+    return fields.isEmpty() ? table : with(table, DIGITS, String.join(SEPARATOR, fields));
+  }
+
+  public static List<String> digits(CatalogTable table) {
+    String fields = options(table).get(DIGITS);
+    return fields == null ? new ArrayList<>() : Arrays.asList(fields.split(SEPARATOR, -1));
+  }
+
+  /** The true name, unless a transform has renamed the table. */
+  public static String name(CatalogTable table) {
+    String name = table.getTableId().getTableName();
+    return options(table).getOrDefault(NAME + name, name);
+  }
+
+  /** The primary key; else the hinted one, if the rows still have its fields; else nothing. */
+  public static List<String> key(CatalogTable table) {
+    PrimaryKey declared = table.getTableSchema().getPrimaryKey();
+    if (declared != null) {
+      return new ArrayList<>(declared.getColumnNames());
+    }
+    List<String> hinted = Arrays.asList(options(table).getOrDefault(KEY, "").split(SEPARATOR, -1));
+    return Arrays.asList(table.getSeaTunnelRowType().getFieldNames()).containsAll(hinted)
+        ? hinted
+        : new ArrayList<>();
+  }
+
+  /** What rows carry to say which table they are of. */
+  public static String id(CatalogTable table) {
+    return table.getTableId().toTablePath().toString();
+  }
+
+  private static Map<String, String> options(CatalogTable table) {
+    return table.getOptions() == null ? Collections.emptyMap() : table.getOptions();
+  }
+
+  private static CatalogTable with(CatalogTable table, String option, String value) {
+    Map<String, String> options = new HashMap<>(options(table));
+    options.put(option, value);
+    return CatalogTable.of(
+        table.getTableId(),
+        table.getTableSchema(),
+        options,
+        table.getPartitionKeys(),
+        table.getComment());
+  }
+}

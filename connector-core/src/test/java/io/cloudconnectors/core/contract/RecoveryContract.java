@@ -1,0 +1,160 @@
+package io.cloudconnectors.core.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
+import io.cloudconnectors.core.standin.Faults;
+import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.core.standin.StandIn;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.seatunnel.api.table.type.RowKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What every sink promises across outages, checkpoints and restores. */
+public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S> {
+  protected static final LedgerRow BEFORE = new LedgerRow("key", 1, "before");
+  protected static final LedgerRow AFTER = new LedgerRow("key", 2, "after");
+  private static final LedgerRow REKEYED = new LedgerRow("other key", 2, "after");
+
+  protected abstract PipelineSinkFactory factory();
+
+  /** Whether the service keeps only each key's newest row, and not a log of all. */
+  protected abstract boolean isStore();
+
+  protected SinkJob start(String table, int parallelism, List<byte[]> checkpoint) throws Exception {
+    return new SinkJob(factory(), service.sinkOptions(table), parallelism, checkpoint);
+  }
+
+  private SinkRun batch(String table) throws Exception {
+    return new SinkRun(factory(), service.sinkOptions(table), Tables.LEDGER);
+  }
+
+  /** Stops a job whose last task has seen only the first half of an update. */
+  private List<byte[]> savepointBetweenHalves(String table, int parallelism) throws Exception {
+    try (SinkJob job = start(table, parallelism, List.of())) {
+      job.write(parallelism - 1, RowKind.UPDATE_BEFORE, BEFORE);
+      job.checkpoint();
+      return job.checkpoint();
+    }
+  }
+
+  /**
+   * A table that began with BEFORE has had that half written: a store deletes, and a log appends.
+   */
+  private void assertFirstHalfWritten(String table, LedgerRow... others) {
+    List<LedgerRow> expected = new ArrayList<>(List.of(others));
+    expected.addAll(isStore() ? List.of() : List.of(BEFORE, BEFORE));
+    assertThat(service.ledger(table)).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  void neitherCheckpointsNorARestoreBetweenTheHalvesOfAnUpdateWriteTheFirst() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    List<byte[]> savepoint = savepointBetweenHalves(table, 2);
+
+    try (SinkJob job = start(table, 2, savepoint)) {
+      job.checkpoint();
+      assertThat(service.ledger(table)).containsExactly(BEFORE);
+      service.inject(Faults.NONE);
+      job.write(1, RowKind.UPDATE_AFTER, AFTER);
+      job.checkpoint();
+    }
+
+    assertThat(service.traffic().calls()).isOne();
+    assertThat(service.ledger(table))
+        .isEqualTo(isStore() ? List.of(AFTER) : List.of(BEFORE, BEFORE, AFTER));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "3, 1", "1, 3"})
+  void anUpdateThatChangesItsKeyIsCompletedAtAnyParallelism(int before, int after)
+      throws Exception {
+    String table = newLedger(List.of(BEFORE));
+
+    try (SinkJob job = start(table, after, savepointBetweenHalves(table, before))) {
+      job.write(after - 1, RowKind.UPDATE_AFTER, REKEYED);
+      job.checkpoint();
+    }
+
+    assertFirstHalfWritten(table, REKEYED);
+  }
+
+  @Test
+  void aFirstHalfNeverUndoesASecondThatGoesToAnotherTask() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+
+    try (SinkJob job = start(table, 2, savepointBetweenHalves(table, 1))) {
+      job.write(1, RowKind.UPDATE_AFTER, AFTER);
+      job.checkpoint();
+      job.write(0, RowKind.INSERT, REKEYED);
+      job.checkpoint();
+    }
+
+    assertThat(service.ledger(table))
+        .filteredOn(row -> row.id().equals(AFTER.id()))
+        .endsWith(AFTER);
+  }
+
+  @Test
+  void aFirstHalfThatEndsABatchJobIsWritten() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+
+    try (SinkRun run = batch(table)) {
+      run.write(Tables.row(RowKind.UPDATE_BEFORE, BEFORE));
+      run.checkpoint();
+    }
+
+    assertFirstHalfWritten(table);
+  }
+
+  @Test
+  void aFirstHalfThatArrivesJustBeforeOrAfterACancelIsNotWritten() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    SinkRun run = batch(table);
+
+    run.checkpoint();
+    run.write(Tables.row(RowKind.UPDATE_BEFORE, BEFORE));
+    run.close();
+    run.write(Tables.row(RowKind.UPDATE_BEFORE, BEFORE));
+
+    assertThat(service.ledger(table)).containsExactly(BEFORE);
+  }
+
+  @Test
+  void aJobThatStartsDuringAnOutageWaitsForTheService() throws Exception {
+    String table = newName();
+    beginShortOutage();
+
+    SinkRun.write(
+        factory(),
+        service.sinkOptions(table),
+        Tables.LEDGER,
+        List.of(Tables.row(RowKind.INSERT, AFTER)));
+
+    assertThat(service.dump(table)).hasSize(1);
+  }
+
+  /** Returns the run, with one row on its way to a service that answers only with server errors. */
+  protected SinkRun meetServerErrors(String table, String options) throws Exception {
+    SinkRun run =
+        new SinkRun(factory(), Tables.with(service.sinkOptions(table), options), Tables.LEDGER);
+    service.inject(Faults.NONE.withErrorRate(1));
+    run.write(AFTER);
+    return run;
+  }
+
+  protected void assertWaitsOut(int errors, String options) throws Exception {
+    String table = newLedger();
+    try (SinkRun run = meetServerErrors(table, options)) {
+      await().atMost(Duration.ofSeconds(20)).until(() -> service.traffic().faulted() >= errors);
+      service.inject(Faults.NONE);
+      run.checkpoint();
+    }
+    assertThat(service.ledger(table)).containsExactly(AFTER);
+  }
+}
