@@ -1,8 +1,8 @@
 package io.cloudconnectors.datahub;
 
 import io.cloudconnectors.core.option.OptionBuilders;
-import io.cloudconnectors.core.value.TimeZones;
-import io.cloudconnectors.datahub.client.Compression;
+import io.cloudconnectors.core.option.TimeZoneOption;
+import io.cloudconnectors.datahub.codec.Compression;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -44,7 +44,7 @@ public final class DataHubOptions {
           SECURITY_TOKEN,
           TIMEOUT,
           COMPRESSION,
-          TimeZones.TIME_ZONE);
+          TimeZoneOption.TIME_ZONE);
 
   private DataHubOptions() {}
 }

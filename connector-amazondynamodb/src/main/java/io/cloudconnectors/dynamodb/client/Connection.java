@@ -35,7 +35,9 @@ public final class Connection {
   /** The pipelines bound the requests; the pool opens only what they use. */
   private static final int MAX_CONNECTIONS = 4096;
 
-  /** Long, because a write that we give up on could still land after the key's next change. */
+  /**
+   * This is long, because a write that we give up on could still land after the key's next change.
+   */
   private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(30);
 
   private final Deque<SdkAutoCloseable> resources = new ArrayDeque<>();

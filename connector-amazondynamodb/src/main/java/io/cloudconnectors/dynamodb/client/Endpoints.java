@@ -20,7 +20,7 @@ final class Endpoints {
 
   private final Region region;
 
-  /** From the job or the environment. */
+  /** This comes from the job or the environment. */
   private final @Nullable URI chosen;
 
   URI tables() {

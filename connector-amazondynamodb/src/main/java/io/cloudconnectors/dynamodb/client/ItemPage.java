@@ -22,13 +22,15 @@ public final class ItemPage {
   private final byte[] bytes;
   private final List<String> keyNames;
 
-  /** At an item's first token after {@link #nextItem}; the caller reads on to its last. */
+  /**
+   * It stands at an item's first token after {@link #nextItem}; the caller reads on to its last.
+   */
   @Getter private final JsonParser json;
 
-  /** Where the next page starts; null after the last. Known once the items have run out. */
+  /** Where the next page starts; null after the last. This is known once the items have run out. */
   @Getter private byte @Nullable [] lastKey;
 
-  /** Known once the items have run out, as is how many were looked at before any filter. */
+  /** This is known once the items have run out, as is how many were looked at before any filter. */
   @Getter private double consumedUnits;
 
   @Getter private int scanned;

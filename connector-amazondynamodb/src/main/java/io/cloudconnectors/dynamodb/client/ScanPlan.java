@@ -38,7 +38,7 @@ public class ScanPlan implements Serializable {
 
   boolean consistent;
 
-  /** Null for full pages. */
+  /** It is null for full pages. */
   @Nullable Integer pageSize;
 
   /** What a full page of 1 MB costs. */

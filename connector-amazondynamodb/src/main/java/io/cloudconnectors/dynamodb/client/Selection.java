@@ -23,10 +23,10 @@ public class Selection implements Serializable {
   @Nullable String keyCondition;
   @Nullable String filter;
 
-  /** By placeholder, such as "#s". */
+  /** The names are held by placeholder, such as "#s". */
   Map<String, String> names;
 
-  /** By placeholder, such as ":v"; each is DynamoDB JSON. */
+  /** The values are held by placeholder, such as ":v", and each is DynamoDB JSON. */
   Map<String, String> values;
 
   public boolean isQuery() {

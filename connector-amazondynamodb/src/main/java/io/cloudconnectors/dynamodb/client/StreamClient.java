@@ -40,7 +40,7 @@ public final class StreamClient {
     private final List<Shard> shards = new ArrayList<>();
     private String status = "";
 
-    /** Null on the last page. */
+    /** It is null on the last page. */
     private @Nullable String lastShard;
   }
 

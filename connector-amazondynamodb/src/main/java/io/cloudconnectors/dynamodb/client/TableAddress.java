@@ -37,7 +37,7 @@ public class TableAddress implements Serializable {
     return new TableClient(this);
   }
 
-  /** For messages. */
+  /** Messages use this name. */
   @Override
   public String toString() {
     return "DynamoDB table " + table;

@@ -10,11 +10,11 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 public class TableDefinition {
   static final TableDefinition MISSING = new TableDefinition(TableAdmin.Presence.MISSING, null);
 
-  /** Of a table that the role may not describe. */
+  /** This describes a table that the role may not describe. */
   static final TableDefinition UNKNOWN = new TableDefinition(TableAdmin.Presence.UNKNOWN, null);
 
   TableAdmin.Presence presence;
 
-  /** Null unless the table is present. */
+  /** It is null unless the table is present. */
   @Nullable TableDescription table;
 }

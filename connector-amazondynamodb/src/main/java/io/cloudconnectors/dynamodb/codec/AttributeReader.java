@@ -32,7 +32,7 @@ final class AttributeReader {
     LOOSE,
     /** Attributes and members that have no field are refused. */
     WHOLE,
-    /** As WHOLE, and text in a numeric or BOOLEAN field is refused too. */
+    /** This is like WHOLE, but text in a numeric or BOOLEAN field is refused too. */
     EXACT
   }
 

@@ -48,7 +48,10 @@ public final class ItemOutput {
     return buffer.toByteArray();
   }
 
-  /** Called before the bytes are written, so that a huge value is refused without being copied. */
+  /**
+   * This is called before the bytes are written, so that a huge value is refused without being
+   * copied.
+   */
   void count(int bytes) {
     if (bytes > MAX_ITEM_BYTES - size) {
       throw new BadValueException(

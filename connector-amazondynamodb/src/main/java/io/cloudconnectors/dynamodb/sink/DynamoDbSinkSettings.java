@@ -39,10 +39,12 @@ class DynamoDbSinkSettings implements Serializable {
   TableAddress address;
   List<Field> fields;
 
-  /** For a table that is to be created or cannot be described; may be empty. */
+  /**
+   * These are the key of a table that is to be created or cannot be described. There may be none.
+   */
   List<Field> keyColumns;
 
-  /** Indexes of fields. */
+  /** These are the indexes of the fields that are stored as sets. */
   List<Integer> setColumns;
 
   @Nullable Integer itemColumn;

@@ -13,6 +13,6 @@ interface Items {
   /** Writes the item as an object of attributes. */
   void write(ItemOutput out, SeaTunnelRow row) throws IOException;
 
-  /** As much of a bad row's key as can be told. */
+  /** Returns as much of a bad row's key as can be told. */
   String showKey(SeaTunnelRow row);
 }

@@ -29,7 +29,7 @@ class DynamoDbSourceSettings {
     LATEST
   }
 
-  /** For what can be settled only once the table is known. */
+  /** The options are kept for what can be settled only once the table is known. */
   JobOptions options;
 
   TableAddress address;
@@ -40,7 +40,7 @@ class DynamoDbSourceSettings {
   @Nullable Integer segments;
   boolean consistent;
 
-  /** Null if the stream is not read. */
+  /** It is null if the stream is not read. */
   StreamTable.@Nullable Start start;
 
   static DynamoDbSourceSettings from(JobOptions options) {

@@ -30,7 +30,7 @@ class ScanTarget {
   /** Those, and an index's other keys: what a position consists of. Empty if unknown. */
   List<String> positionNames;
 
-  /** Up to six hours old; 0 if unknown. */
+  /** The size is up to six hours old, and 0 if it is unknown. */
   long bytes;
 
   boolean localIndex;

@@ -24,7 +24,7 @@ class Segments implements Serializable {
   /** The job's own choice, if any. */
   @Nullable Integer chosen;
 
-  /** Up to six hours old; 0 if unknown. */
+  /** The size is up to six hours old, and 0 if it is unknown. */
   long tableBytes;
 
   List<Split> splits(int parallelism) {

@@ -12,7 +12,7 @@ class Position {
 
   String sequence;
 
-  /** As checkpoints keep it: text, with a space between the two. */
+  /** Checkpoints keep it as text, with a space between the two. */
   byte[] toBytes() {
     return (time + " " + sequence).getBytes(UTF_8);
   }

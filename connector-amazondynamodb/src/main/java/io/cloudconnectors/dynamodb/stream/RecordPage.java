@@ -30,13 +30,13 @@ final class RecordPage {
   private boolean inRecords;
   private boolean sawRecords;
 
-  /** Null at the shard's end. Known once the records have run out. */
+  /** It is null at the shard's end. It is known once the records have run out. */
   @Getter private @Nullable String nextIterator;
 
   // The current record.
   @Getter private String sequence = "";
 
-  /** In seconds of the epoch. */
+  /** The time is in seconds of the epoch. */
   @Getter private long time;
 
   private String event = "";

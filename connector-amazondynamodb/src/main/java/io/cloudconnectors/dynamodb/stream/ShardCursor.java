@@ -32,10 +32,12 @@ final class ShardCursor implements Cursor {
   private final long since;
   private final long opened;
 
-  /** Of the last record that was read; null before the first. */
+  /** This is the sequence number of the last record that was read, and null before the first. */
   private @Nullable String sequence;
 
-  /** Of that record; never before {@link #since} once a record has been emitted. */
+  /**
+   * This is that record's time. It is never before {@link #since} once a record has been emitted.
+   */
   private long time;
 
   private @Nullable String iterator;
@@ -44,7 +46,7 @@ final class ShardCursor implements Cursor {
   private boolean pageHadRecords;
   private int emptyPages;
 
-  /** Since when empty pages have been counted, by the service's clock. */
+  /** Empty pages have been counted since this time, by the service's clock. */
   private long emptySince;
 
   ShardCursor(StreamClient stream, StreamStart start, ChangeLayout layout, Split split) {

@@ -41,7 +41,10 @@ final class StreamSession implements SourceSession {
 
   private final ChangeLayout layout;
 
-  /** Since when each orphan has been one, in nanoseconds. Only discovery's thread uses it. */
+  /**
+   * This holds since when each orphan has been one, in nanoseconds. Only discovery's thread uses
+   * it.
+   */
   private Map<String, Long> orphanedAt = new HashMap<>();
 
   @Override

@@ -48,10 +48,13 @@ public final class StreamTable implements SourceTable {
   /** Where the changes start, as a time before the job's own start. */
   @RequiredArgsConstructor
   public enum Start {
-    /** Not at the very oldest record, which would be trimmed under the reader's hands. */
+    /** This is not at the very oldest record, which would be trimmed under the reader's hands. */
     EARLIEST(StreamStart.RETENTION.minusMinutes(15)),
     LATEST(Duration.ZERO),
-    /** Early, since records' times are approximate. A change that the scan saw too does no harm. */
+    /**
+     * This is early, since records' times are approximate. A change that the scan saw too does no
+     * harm.
+     */
     SNAPSHOT(Duration.ofMinutes(1));
 
     @SuppressWarnings("ImmutableEnumChecker") // A Duration is immutable.

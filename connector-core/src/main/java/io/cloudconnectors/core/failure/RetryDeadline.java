@@ -42,14 +42,17 @@ public final class RetryDeadline {
     this.since = firstAttemptAt;
   }
 
-  /** For a call whose action is such as "read DynamoDB table orders". */
+  /** Makes the deadline of a call whose action is such as "read DynamoDB table orders". */
   public static RetryDeadline of(
       String action, RetryPolicy policy, TableActivity table, long firstAttemptAt) {
     return new RetryDeadline(
         () -> "Cannot " + action + ": ", "no success", policy, table, firstAttemptAt);
   }
 
-  /** For a row. The subject gives the start of a message, which names the table and the key. */
+  /**
+   * Makes the deadline of a row. The subject gives the start of a message, which names the table
+   * and the key.
+   */
   public static RetryDeadline ofRow(
       Supplier<String> subject, RetryPolicy policy, TableActivity table, long firstAttemptAt) {
     return new RetryDeadline(subject, "not stored", policy, table, firstAttemptAt);

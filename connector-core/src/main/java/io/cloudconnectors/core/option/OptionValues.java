@@ -88,7 +88,7 @@ final class OptionValues {
         "must be one of " + Arrays.toString(choices) + ", not " + Excerpt.quoted(text));
   }
 
-  /** Like SeaTunnel, takes "a, b" for a list of two. */
+  /** Like SeaTunnel, this takes "a, b" for a list of two. */
   private static List<Object> list(Object value, Type element) {
     List<?> items;
     if (value instanceof List) {

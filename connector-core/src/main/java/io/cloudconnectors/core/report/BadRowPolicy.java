@@ -35,7 +35,7 @@ public class BadRowPolicy implements Serializable {
 
   public static final BadRowPolicy FAIL = new BadRowPolicy(null, 0);
 
-  /** Null if a bad row fails the job. */
+  /** It is null if a bad row fails the job. */
   @Nullable String directory;
 
   long maxRows;

@@ -29,10 +29,10 @@ public final class DeadLetters implements AutoCloseable {
   private final BadRowPolicy policy;
   private final Meters meters;
 
-  /** Null if a bad row fails the job. */
+  /** It is null if a bad row fails the job. */
   private final @Nullable Path file;
 
-  /** Not a channel, which an interrupt would close. */
+  /** This is not a channel, which an interrupt would close. */
   private @Nullable FileOutputStream out;
 
   private long rows;

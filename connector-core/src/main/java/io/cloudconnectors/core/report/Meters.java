@@ -37,7 +37,7 @@ public final class Meters {
   private final Map<Meter, Long> published = new EnumMap<>(Meter.class);
   private final Map<Meter, Counter> counters = new EnumMap<>(Meter.class);
 
-  /** For work that no engine watches. */
+  /** These meters are for work that no engine watches. */
   public static Meters unwatched() {
     return new Meters("", new AbstractMetricsContext() {});
   }

@@ -66,7 +66,7 @@ public final class Batch {
     return stored.nextClearBit(from);
   }
 
-  /** Null if the entry is stored, or nothing was recorded of it. */
+  /** Returns null if the entry is stored, or nothing was recorded of it. */
   public @Nullable ServiceFailure failure(int index) {
     return failures.get(index);
   }

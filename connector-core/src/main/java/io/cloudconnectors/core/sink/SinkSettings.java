@@ -41,7 +41,7 @@ public class SinkSettings implements Serializable {
   double maxRowsPerSecond;
   BadRowPolicy badRows;
 
-  /** As the sink's block gives it, for engines that do not tell a writer. */
+  /** This is the value in the sink's block, for engines that do not tell a writer. */
   @Nullable Integer parallelism;
 
   public static SinkSettings from(JobOptions options) {

@@ -9,7 +9,9 @@ import java.util.List;
  * so it holds settings and no client.
  */
 public interface SinkTable extends Serializable {
-  /** For messages, such as "DynamoDB table orders". Equal names in one sink are one table. */
+  /**
+   * Messages use this name, such as "DynamoDB table orders". Equal names in one sink are one table.
+   */
   String name();
 
   /** Bounds the attempts at each row. The connector holds its control calls to the same policy. */

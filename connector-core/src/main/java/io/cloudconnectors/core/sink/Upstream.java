@@ -34,7 +34,7 @@ public class Upstream implements Serializable {
   /** A ROW. */
   FieldType rowType;
 
-  /** Empty if it has none. */
+  /** It is empty if it has none. */
   List<String> primaryKey;
 
   /** The STRING fields that stand for numbers in the service that they come from. */

@@ -31,7 +31,7 @@ public interface SourceSession extends AutoCloseable {
    */
   default void commit(List<Split> splits) throws IOException {}
 
-  /** Also ends the calls of cursors that are still open. */
+  /** Closing also ends the calls of cursors that are still open. */
   @Override
   void close();
 }

@@ -11,7 +11,7 @@ import org.apache.seatunnel.common.constants.JobMode;
  * job is built, and travels with it to the workers.
  */
 public interface SourceTable extends Serializable {
-  /** For messages, such as "DynamoDB table orders". */
+  /** Messages use this name, such as "DynamoDB table orders". */
   String name();
 
   CatalogTable produced();

@@ -73,13 +73,13 @@ public final class FieldType implements Serializable {
   /** A ROW's members; an ARRAY's element; a MAP's key and value. */
   @Getter private final List<Field> fields;
 
-  /** Of a DECIMAL. */
+  /** Only a DECIMAL has this. */
   @Getter private final int precision;
 
   @Getter private final int scale;
 
   public static FieldType of(SeaTunnelDataType<?> type) {
-    // By name, since some of these types are missing from some versions.
+    // The switch is on names, since some of these types are missing from some versions.
     String name = type.getSqlType().name();
     switch (name) {
       case "DECIMAL":

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -18,10 +19,10 @@ class TimeZonesTest {
   private static final ZoneId BERLIN = ZoneId.of("Europe/Berlin");
 
   private static ZoneId zone(String text) {
-    return TimeZones.from(
+    return TimeZoneOption.from(
         JobOptions.of(
             "Test",
-            List.of(TimeZones.TIME_ZONE),
+            List.of(TimeZoneOption.TIME_ZONE),
             ReadonlyConfig.fromMap(Map.of("time_zone", text))));
   }
 

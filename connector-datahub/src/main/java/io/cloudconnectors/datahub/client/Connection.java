@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.datahub.codec.Compression;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -254,7 +255,7 @@ final class Connection {
     }
   }
 
-  /** Also ends the calls that are open. */
+  /** Closing also ends the calls that are open. */
   void close() {
     closed = true;
     http.dispatcher().cancelAll();
@@ -295,7 +296,7 @@ final class Connection {
     @Override
     public void writeTo(BufferedSink sink) throws IOException {
       begun = true;
-      // In pieces, which Okio's small pool of buffers can serve.
+      // It goes in pieces, which Okio's small pool of buffers can serve.
       for (int at = 0; at < bytes.limit(); at += PIECE_BYTES) {
         sink.write(
             bytes.array(), bytes.arrayOffset() + at, Math.min(PIECE_BYTES, bytes.limit() - at));

@@ -2,6 +2,7 @@ package io.cloudconnectors.datahub.client;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.datahub.DataHubOptions;
+import io.cloudconnectors.datahub.codec.Compression;
 import java.io.Serializable;
 import lombok.Value;
 import okhttp3.HttpUrl;
@@ -14,7 +15,7 @@ class ConnectionSettings implements Serializable {
 
   String endpoint;
 
-  /** Null for those of the environment. */
+  /** It is null for those of the environment. */
   @Nullable Credentials credentials;
 
   int connectTimeoutMillis;

@@ -27,7 +27,7 @@ class Credentials implements Serializable {
   Secret key;
   @Nullable Secret token;
 
-  /** Null if the job leaves them to the environment, so that they never travel with it. */
+  /** Returns null if the job leaves them to the environment, so that they never travel with it. */
   static @Nullable Credentials from(JobOptions options, Map<String, String> environment) {
     boolean leftOut =
         Stream.of(DataHubOptions.ACCESS_ID, DataHubOptions.ACCESS_KEY)

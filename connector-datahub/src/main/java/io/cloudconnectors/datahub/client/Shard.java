@@ -24,7 +24,7 @@ public final class Shard {
   private final TopicClient client;
   @Getter private final String id;
 
-  /** Null once the shard is closed and the cursor is past its last record. */
+  /** Returns null once the shard is closed and the cursor is past its last record. */
   public @Nullable Page read(String cursor, int limit) throws IOException {
     // A shard that is only out of service for a moment answers with the same code as a drained one,
     // and may be closed just after. So the code counts only when the shard was closed before.

@@ -52,7 +52,7 @@ public class TopicAddress implements Serializable {
     return new TopicClient(this);
   }
 
-  /** For messages. */
+  /** Messages use this name. */
   @Override
   public String toString() {
     return "DataHub topic " + project + "/" + name;

@@ -17,7 +17,7 @@ import lombok.Value;
  */
 @Value
 public class TopicDefinition {
-  /** Empty for a BLOB topic. */
+  /** It is empty for a BLOB topic. */
   List<TopicField> fields;
 
   int lifecycleDays;

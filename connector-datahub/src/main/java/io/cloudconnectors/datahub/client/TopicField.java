@@ -25,7 +25,7 @@ public class TopicField implements Serializable {
         .orElse(-1);
   }
 
-  /** For a message. */
+  /** Lists the names for a message. */
   public static String names(List<TopicField> fields) {
     return Excerpt.of(fields.stream().map(TopicField::name).collect(Collectors.joining(", ")));
   }

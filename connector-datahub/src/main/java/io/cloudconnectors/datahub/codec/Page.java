@@ -16,13 +16,13 @@ public final class Page {
   private static final int NEXT_CURSOR = 1 << 3 | 2;
   private static final int RECORD = 4 << 3 | 2;
 
-  // Of a record's.
+  // These are the numbers of a record's fields.
   private static final int SEQUENCE = 6 << 3;
   private static final int SYSTEM_TIME = 7 << 3;
   private static final int ATTRIBUTES = 8 << 3 | 2;
   private static final int VALUES = 9 << 3 | 2;
 
-  // Of an attribute's.
+  // These are the numbers of an attribute's fields.
   private static final int NAME = 1 << 3 | 2;
   private static final int VALUE = 2 << 3 | 2;
 
@@ -32,7 +32,7 @@ public final class Page {
   private int left;
   private int nextField;
 
-  // Of the current record.
+  // These describe the current record.
   @Getter private long sequence;
   @Getter private long systemTime;
   @Getter private @Nullable String rowKind;

@@ -39,7 +39,7 @@ public final class RowKinds {
     return Objects.requireNonNull(ENCODED.get(kind));
   }
 
-  /** Also takes the short forms, such as "-U". */
+  /** It also takes the short forms, such as "-U". */
   public static RowKind parse(String text) {
     String word = text.trim();
     for (RowKind kind : ENCODED.keySet()) {

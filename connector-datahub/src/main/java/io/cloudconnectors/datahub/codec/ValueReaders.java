@@ -27,7 +27,7 @@ public final class ValueReaders {
 
   private ValueReaders() {}
 
-  /** Null if no value of the one type has a place in the other. */
+  /** Returns null if no value of the one type has a place in the other. */
   public static @Nullable ValueReader of(DataHubType from, FieldType to, ZoneId zone) {
     switch (from) {
       case STRING:

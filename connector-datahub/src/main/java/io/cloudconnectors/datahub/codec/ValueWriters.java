@@ -35,7 +35,7 @@ public final class ValueWriters {
 
   private ValueWriters() {}
 
-  /** Null if no value of the one type has a place in the other. */
+  /** Returns null if no value of the one type has a place in the other. */
   public static @Nullable ValueWriter of(FieldType from, DataHubType to, ZoneId zone) {
     if (from.kind() == Kind.NULL) {
       return text(TextForm.of(from)::format);

@@ -33,7 +33,10 @@ final class DataHubAdmin implements TableAdmin {
   private final DataHubSinkSettings settings;
   private final TopicClient client;
 
-  /** Never UNKNOWN: records carry no field names, so none can be written without the schema. */
+  /**
+   * It is never UNKNOWN, because records carry no field names, so none can be written without the
+   * schema.
+   */
   @Override
   public Presence presence() {
     return succeeds("describe", client::describe, ErrorCode.NO_SUCH_TOPIC)
@@ -120,7 +123,7 @@ final class DataHubAdmin implements TableAdmin {
     void make() throws IOException;
   }
 
-  /** False if the service refuses with one of the codes. */
+  /** Returns false if the service refuses with one of the codes. */
   private boolean succeeds(String verb, Call call, String... codes) {
     return client.withRetries(
         verb,

@@ -3,12 +3,12 @@ package io.cloudconnectors.datahub.sink;
 import io.cloudconnectors.core.failure.Backoff;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
-import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import java.io.Serializable;
@@ -54,7 +54,7 @@ class DataHubSinkSettings implements Serializable {
         .rowType(upstream.rowType())
         .keyFields(keyFields(options, upstream))
         .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))
-        .zone(TimeZones.from(options))
+        .zone(TimeZoneOption.from(options))
         .shardCount(upTo(options, DataHubSinkFactory.SHARD_COUNT, MAX_SHARDS))
         .lifecycleDays(upTo(options, DataHubSinkFactory.LIFECYCLE_DAYS, MAX_LIFECYCLE_DAYS))
         .build();

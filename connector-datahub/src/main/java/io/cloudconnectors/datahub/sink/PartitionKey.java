@@ -24,7 +24,7 @@ final class PartitionKey {
         keyFields.stream().map(i -> TextForm.of(fields.get(i).type())).toArray(TextForm[]::new);
   }
 
-  /** Null if rows have no key. */
+  /** Returns null if rows have no key. */
   @Nullable String of(SeaTunnelRow row) {
     if (indexes.length == 0) {
       return null;

@@ -32,7 +32,7 @@ final class RecordEncoder implements Encoder {
   private final PartitionKey key;
   private final ToLongFunction<String> hash;
 
-  /** One for each value of a record. */
+  /** There is one for each value of a record. */
   private final Slot[] slots;
 
   private RecordOutput values = new RecordOutput(SCRATCH_BYTES);

@@ -103,7 +103,7 @@ final class Routes {
     return new BigInteger(hex, 16);
   }
 
-  /** Shifted, like a key's hash, so that signed order is the order of the ranges. */
+  /** It is shifted, like a key's hash, so that signed order is the order of the ranges. */
   private static long begin(ShardEntry shard) {
     return hashKey(shard.getBeginHashKey()).shiftRight(64).longValue() ^ Long.MIN_VALUE;
   }

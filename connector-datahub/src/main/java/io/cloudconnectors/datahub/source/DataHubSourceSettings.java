@@ -1,8 +1,8 @@
 package io.cloudconnectors.datahub.source;
 
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.source.SourceOptions;
-import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import lombok.Value;
@@ -10,7 +10,7 @@ import lombok.Value;
 /** The source's options for one topic. */
 @Value
 class DataHubSourceSettings {
-  /** For what can be settled only once the topic is known. */
+  /** The options are kept for what can be settled only once the topic is known. */
   JobOptions options;
 
   TopicAddress topic;
@@ -21,6 +21,6 @@ class DataHubSourceSettings {
         options,
         TopicAddress.from(
             options, options.get(DataHubOptions.TOPIC), SourceOptions.retries(options)),
-        Start.from(options, TimeZones.from(options)));
+        Start.from(options, TimeZoneOption.from(options)));
   }
 }

@@ -35,7 +35,7 @@ class DataHubSourceTable implements SourceTable {
   int lifecycleDays;
   boolean bounded;
 
-  /** Null until the job's mode is known. */
+  /** It is null until the job's mode is known. */
   @Nullable List<Split> planned;
 
   static DataHubSourceTable plan(DataHubSourceSettings settings) {

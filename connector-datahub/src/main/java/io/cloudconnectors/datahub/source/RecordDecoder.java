@@ -32,7 +32,7 @@ final class RecordDecoder {
   private final List<Field> fields;
   private final RecordLayout.Metadata[] metadata;
 
-  // For each value of a record: its reader, null if it is not read, and its place in the row.
+  // Each value of a record has a reader, which is null if it is not read, and a place in the row.
   private final @Nullable ValueReader[] readers;
   private final int[] places;
 

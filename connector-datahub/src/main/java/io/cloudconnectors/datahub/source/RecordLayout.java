@@ -1,11 +1,11 @@
 package io.cloudconnectors.datahub.source;
 
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
-import io.cloudconnectors.core.value.TimeZones;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import io.cloudconnectors.datahub.client.TopicDefinition;
@@ -52,10 +52,10 @@ class RecordLayout implements Serializable {
   /** A ROW of the fields that come from the record's values. */
   FieldType valuesType;
 
-  /** Empty for a BLOB topic. */
+  /** It is empty for a BLOB topic. */
   List<TopicField> topicFields;
 
-  /** Null for a TUPLE topic. */
+  /** It is null for a TUPLE topic. */
   @Nullable Format format;
 
   List<Metadata> metadata;
@@ -97,7 +97,7 @@ class RecordLayout implements Serializable {
         definition.fields(),
         format,
         metadata,
-        TimeZones.from(options));
+        TimeZoneOption.from(options));
   }
 
   private static TableSchema natural(JobOptions options, TopicDefinition definition) {
@@ -118,7 +118,7 @@ class RecordLayout implements Serializable {
     return schema.build();
   }
 
-  /** By default, the reverse of what the sink does with such rows. */
+  /** By default, this is the reverse of what the sink does with such rows. */
   private static Format format(JobOptions options, List<Field> fields) {
     Format fitting = Format.JSON;
     if (fields.size() == 1 && fields.get(0).type().kind() == FieldType.Kind.BYTES) {

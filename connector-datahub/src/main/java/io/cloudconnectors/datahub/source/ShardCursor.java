@@ -98,7 +98,7 @@ final class ShardCursor implements Cursor {
     next = Math.max(0, first.getSequence());
   }
 
-  /** Null at the end of a closed shard. */
+  /** Returns null at the end of a closed shard. */
   private @Nullable Page nextPage() throws IOException {
     Page fetched;
     try {

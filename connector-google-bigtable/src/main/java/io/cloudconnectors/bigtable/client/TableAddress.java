@@ -25,7 +25,7 @@ public class TableAddress implements Serializable {
 
   String id;
 
-  /** Empty for the instance's default. */
+  /** It is empty for the instance's default. */
   String appProfile;
 
   /** The id of the authorized view; empty for the whole table. */
@@ -70,7 +70,10 @@ public class TableAddress implements Serializable {
     return instance + "/tables/" + id;
   }
 
-  /** For a data request, which names either the table or the view and leaves the other empty. */
+  /**
+   * This is for a data request, which names either the table or the view and leaves the other
+   * empty.
+   */
   public String tableName() {
     return view.isEmpty() ? path() : "";
   }
@@ -79,7 +82,7 @@ public class TableAddress implements Serializable {
     return view.isEmpty() ? "" : path() + "/authorizedViews/" + view;
   }
 
-  /** For messages. */
+  /** Messages use this name. */
   public String name() {
     return "Bigtable table " + id;
   }

@@ -15,11 +15,11 @@ public class TableDefinition {
   /** The step between timestamps, in microseconds, that every table accepts. */
   public static final long MILLISECOND = 1000;
 
-  /** Of a table that is yet to be created. */
+  /** This describes a table that is yet to be created. */
   public static final TableDefinition MISSING =
       new TableDefinition(TableAdmin.Presence.MISSING, Collections.emptySet(), MILLISECOND);
 
-  /** Of a table that the account may not describe. */
+  /** This describes a table that the account may not describe. */
   public static final TableDefinition UNKNOWN =
       new TableDefinition(TableAdmin.Presence.UNKNOWN, Collections.emptySet(), MILLISECOND);
 

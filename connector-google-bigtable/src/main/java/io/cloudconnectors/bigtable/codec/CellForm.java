@@ -99,7 +99,7 @@ public final class CellForm {
     }
   }
 
-  /** As {@link #of}, but with numbers and booleans as text. */
+  /** This is like {@link #of}, but with numbers and booleans as text. */
   public static CellForm textual(FieldType type) {
     CellForm form = of(type);
     return form.width == ANY_WIDTH ? form : text(type, TextForm.of(type)::format);

@@ -95,7 +95,10 @@ public final class KeyEncoder {
     return key.array();
   }
 
-  /** For each part, the number of delimiters in it; its width if it is binary or there is none. */
+  /**
+   * This holds, for each part, the number of delimiters in it; its width if it is binary or there
+   * is none.
+   */
   private int[] measure(byte[] key, byte[][] values) {
     int[] measures = new int[values.length];
     int start = 0;

@@ -8,7 +8,7 @@ import java.util.Collection;
 public final class Names {
   public static final int UNKNOWN = -1;
 
-  /** In Bigtable's order. */
+  /** They are in Bigtable's order. */
   private final byte[][] names;
 
   private int last;

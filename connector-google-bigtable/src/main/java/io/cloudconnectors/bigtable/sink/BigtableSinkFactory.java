@@ -3,11 +3,11 @@ package io.cloudconnectors.bigtable.sink;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
-import io.cloudconnectors.core.value.TimeZones;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
         COLUMN_FAMILY,
         MAP_COLUMNS,
         VERSION_COLUMN,
-        TimeZones.TIME_ZONE,
+        TimeZoneOption.TIME_ZONE,
         NULL_MODE,
         BATCH_MUTATION_SIZE,
         SinkOptions.IGNORE_DELETES);

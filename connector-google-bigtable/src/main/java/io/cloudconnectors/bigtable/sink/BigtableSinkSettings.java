@@ -33,10 +33,10 @@ class BigtableSinkSettings implements Serializable {
   TableAddress address;
   List<KeyPart> key;
 
-  /** Null if the job gives none, which is not the same as an empty one. */
+  /** It is null if the job gives none, which is not the same as an empty one. */
   @Nullable String delimiter;
 
-  /** Null unless each row is one cell. */
+  /** It is null unless each row is one cell. */
   @Nullable CellLayout cells;
 
   ColumnLayout layout;

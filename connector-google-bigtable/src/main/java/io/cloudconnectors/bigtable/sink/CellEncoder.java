@@ -91,7 +91,7 @@ final class CellEncoder implements Encoder {
     return type.cast(value);
   }
 
-  /** Never cut to fit, which could make one version of two. */
+  /** A timestamp is never cut to fit, which could make one version of two. */
   private long micros(SeaTunnelRow row) {
     long micros = field(row, layout.timestamp(), Long.class);
     if (micros < 0 || micros % granularity != 0) {

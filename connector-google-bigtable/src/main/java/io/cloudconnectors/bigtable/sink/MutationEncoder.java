@@ -36,7 +36,9 @@ final class MutationEncoder implements StoreEncoder {
   private final CellForm[] forms;
   private final MapColumn[] maps;
 
-  /** One for each column, and last the marker's: an empty cell in a row that has no other. */
+  /**
+   * There is one for each column, and last the marker's: an empty cell in a row that has no other.
+   */
   private final ColumnWriter[] writers;
 
   // The mutations of the maps of the row at hand.
@@ -111,7 +113,10 @@ final class MutationEncoder implements StoreEncoder {
     }
   }
 
-  /** Column by column, because other jobs' columns may share the row and its families. */
+  /**
+   * A row is deleted column by column, because other jobs' columns may share the row and its
+   * families.
+   */
   @Override
   public Entry delete(SeaTunnelRow row) {
     RowKey key = keys.encode(row);

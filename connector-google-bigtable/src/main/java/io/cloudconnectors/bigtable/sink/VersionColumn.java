@@ -5,6 +5,7 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -48,7 +49,7 @@ class VersionColumn implements Serializable {
               + " is "
               + field.type());
     }
-    return new VersionColumn(field, index, TimeZones.from(options));
+    return new VersionColumn(field, index, TimeZoneOption.from(options));
   }
 
   /** The row's version in microseconds since 1970. */

@@ -24,20 +24,20 @@ class BigtableSourceSettings implements Serializable {
   TableAddress address;
   CatalogTable declared;
 
-  /** Null in cell mode. */
+  /** It is null in cell mode. */
   @Nullable RowLayout layout;
 
   List<KeyRange> ranges;
 
-  /** Empty for none. */
+  /** It is empty for none. */
   String keyPattern;
 
-  /** Of each column in cell mode; 0 for all. */
+  /** This many versions of each column are read in cell mode, and 0 means all. */
   int versions;
 
   TimeWindow window;
 
-  /** Of each split; 0 for none. */
+  /** This limits the rows of each split, and 0 means no limit. */
   long rowLimit;
 
   static BigtableSourceSettings from(JobOptions options) {

@@ -20,12 +20,12 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 final class BigtableSourceTable implements SourceTable {
   private static final long serialVersionUID = 1L;
 
-  /** Enough to keep every fetching thread busy although splits take unequal times. */
+  /** These are enough to keep every fetching thread busy although splits take unequal times. */
   private static final int SPLITS_PER_READER = 16;
 
   private final BigtableSourceSettings settings;
 
-  /** At the table's granularity. */
+  /** It is at the table's granularity. */
   private final TimeWindow window;
 
   private final List<Tablets> tablets;

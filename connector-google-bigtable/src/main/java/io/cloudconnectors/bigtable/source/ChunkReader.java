@@ -45,14 +45,14 @@ final class ChunkReader {
 
   private RowKey scanned = RowKey.EMPTY;
 
-  /** Of the row that is open; empty between rows. */
+  /** This is the key of the row that is open, and empty between rows. */
   private RowKey key = RowKey.EMPTY;
 
   private long rowBytes;
   private boolean labelled;
   private long micros;
 
-  /** Of a cell that comes in pieces. */
+  /** This gathers the value of a cell that comes in pieces. */
   private @Nullable ByteBuffer pieces;
 
   ChunkReader(Decoder decoder, RowKey lastKey) {

@@ -8,7 +8,7 @@ import io.cloudconnectors.core.source.RowBatch;
  * is shown never change.
  */
 interface Decoder {
-  /** Also called when the service begins an unfinished row again. */
+  /** This is also called when the service begins an unfinished row again. */
   void begin(RowKey key);
 
   void family(byte[] bytes, int from, int length);

@@ -49,7 +49,7 @@ class KeyRange implements Serializable {
     return union;
   }
 
-  /** As checkpoints keep it: the start's length, the start, the end. */
+  /** Checkpoints keep it as the start's length, the start, the end. */
   byte[] toBytes() {
     return Bytes.concat(Ints.toByteArray(start.bytes().length), start.bytes(), end.bytes());
   }

@@ -22,7 +22,7 @@ final class RangeCursor implements Cursor {
   private final ChunkReader chunks;
   private final Set<RangeCursor> open;
 
-  /** Null if nothing was left to read. */
+  /** It is null if nothing was left to read. */
   private final @Nullable Responses stream;
 
   private final Decoder decoder;

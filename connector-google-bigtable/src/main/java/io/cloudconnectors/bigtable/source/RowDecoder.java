@@ -56,7 +56,7 @@ final class RowDecoder implements Decoder {
     final Column column;
     final CellForm form;
 
-    /** Of a MAP's keys. */
+    /** This is the form of a MAP's keys. */
     final @Nullable CellForm keyForm;
   }
 
@@ -64,10 +64,10 @@ final class RowDecoder implements Decoder {
   private static final class Family {
     final Names qualifiers;
 
-    /** By the qualifier's index. */
+    /** They are held by the qualifier's index. */
     final Slot[][] named;
 
-    /** For any other qualifier: the MAP, if there is one. */
+    /** Any other qualifier goes to the MAP, if there is one. */
     final Slot[] others;
 
     Family(List<Slot> slots) {
@@ -194,7 +194,7 @@ final class RowDecoder implements Decoder {
     } catch (BadValueException e) {
       batch.reject(ConnectorException.badRow(action, key, e), this::writeRecord);
     }
-    // Or cells that only a wider row used would keep their responses in memory.
+    // Otherwise cells that only a wider row used would keep their responses in memory.
     for (int i = count; i < cells.size() && cells.get(i).holdsBytes(); i++) {
       cells.get(i).qualifier = NOTHING;
       cells.get(i).value = NOTHING;

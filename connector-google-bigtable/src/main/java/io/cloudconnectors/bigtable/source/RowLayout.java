@@ -26,7 +26,7 @@ class RowLayout implements Serializable {
   List<Field> fields;
   List<KeyPart> key;
 
-  /** Null if every key field gets the whole key. */
+  /** It is null if every key field gets the whole key. */
   @Nullable String delimiter;
 
   List<Column> columns;

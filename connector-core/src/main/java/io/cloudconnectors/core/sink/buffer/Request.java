@@ -20,7 +20,7 @@ final class Request {
   private final Batch batch;
   private final List<PendingEntry> entries;
 
-  /** One for each run, in order. */
+  /** There is one for each run, in order. */
   private final List<KeyQueue> keys;
 
   private final BatchSize size;

@@ -9,7 +9,7 @@ import lombok.Value;
 /** A table as the write pipeline needs to know it. */
 @Value
 public class Target {
-  /** For messages. Targets of equal names in one pipeline are one table. */
+  /** Messages use this name. Targets of equal names in one pipeline are one table. */
   String name;
 
   Sender sender;

@@ -32,7 +32,7 @@ final class Lineage {
   private final Set<String> active = new LinkedHashSet<>();
   private final Set<String> finished = new LinkedHashSet<>();
 
-  /** From how many listings in a row each finished split has been missing. */
+  /** This counts from how many listings in a row each finished split has been missing. */
   private final Map<String, Integer> absences = new HashMap<>();
 
   /** The {@link Split#slot} of the next new split, or of the next family of them. */

@@ -1,4 +1,4 @@
-package io.cloudconnectors.datahub.client;
+package io.cloudconnectors.datahub.codec;
 
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Compressor;
@@ -17,7 +17,7 @@ public enum Compression {
   /** One raw block. */
   LZ4 {
     @Override
-    ByteBuffer compress(byte[] raw) {
+    public ByteBuffer compress(byte[] raw) {
       Lz4Compressor compressor = new Lz4Compressor();
       byte[] block = new byte[compressor.maxCompressedLength(raw.length)];
       return ByteBuffer.wrap(
@@ -25,7 +25,7 @@ public enum Compression {
     }
 
     @Override
-    int expand(byte[] body, byte[] raw) throws IOException {
+    public int expand(byte[] body, byte[] raw) throws IOException {
       try {
         return new Lz4Decompressor().decompress(body, 0, body.length, raw, 0, raw.length);
       } catch (MalformedInputException e) {
@@ -35,7 +35,7 @@ public enum Compression {
   },
   DEFLATE {
     @Override
-    ByteBuffer compress(byte[] raw) throws IOException {
+    public ByteBuffer compress(byte[] raw) throws IOException {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       try (OutputStream out = new DeflaterOutputStream(bytes)) {
         out.write(raw);
@@ -44,7 +44,7 @@ public enum Compression {
     }
 
     @Override
-    int expand(byte[] body, byte[] raw) throws IOException {
+    public int expand(byte[] body, byte[] raw) throws IOException {
       Inflater inflater = new Inflater();
       try {
         inflater.setInput(body);
@@ -58,23 +58,23 @@ public enum Compression {
   },
   NONE {
     @Override
-    ByteBuffer compress(byte[] raw) {
+    public ByteBuffer compress(byte[] raw) {
       return ByteBuffer.wrap(raw);
     }
 
     @Override
-    int expand(byte[] body, byte[] raw) throws IOException {
+    public int expand(byte[] body, byte[] raw) throws IOException {
       throw new IOException("the reply is compressed, though we did not ask for that");
     }
   };
 
-  abstract ByteBuffer compress(byte[] raw) throws IOException;
+  public abstract ByteBuffer compress(byte[] raw) throws IOException;
 
   /** Returns how many bytes of {@code raw} it has filled. */
-  abstract int expand(byte[] body, byte[] raw) throws IOException;
+  public abstract int expand(byte[] body, byte[] raw) throws IOException;
 
   /** The name in HTTP headers. */
-  String token() {
+  public String token() {
     return this == NONE ? "identity" : name().toLowerCase(Locale.ROOT);
   }
 }
