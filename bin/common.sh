@@ -29,7 +29,10 @@ require_tools() {
 build() {
   local output status=0
   echo "Building (the first time, this downloads SeaTunnel and the libraries)..." >&2
-  output=$(cd "${root:?}" && mvn --batch-mode --quiet --threads 2 -Dquick -DskipTests --also-make "$@" 2>&1) || status=$?
+  # Only the optimizing compiler uses the processor's own instructions for TLS and checksums.
+  output=$(cd "${root:?}" && MAVEN_OPTS="-XX:TieredStopAtLevel=4 ${MAVEN_OPTS:-}" mvn --batch-mode --quiet --threads 4 \
+    -Daether.dependencyCollector.bf.threads=16 -Daether.connector.basic.threads=16 \
+    -Dquick -DskipTests --also-make "$@" 2>&1) || status=$?
   # The next full build would otherwise find these classes up to date, and not lint them.
   rm -rf "$root"/{,benchmarks/}*/target/maven-status/maven-compiler-plugin/compile
   ((status == 0)) || fail "$output"

@@ -94,7 +94,8 @@ final class Linkage {
 
   private static Stream<String> members(Class<?> type) {
     return Stream.of(
-            Stream.of(type.getMethods())
+            // An interface has Object's methods too, but does not list them.
+            Stream.concat(Stream.of(type.getMethods()), Stream.of(Object.class.getMethods()))
                 .map(method -> method.getName() + Type.getMethodDescriptor(method)),
             Stream.of(type.getFields())
                 .map(field -> field.getName() + Type.getDescriptor(field.getType())),

@@ -22,7 +22,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 @ExtendWith(Lab.class)
 class WriterStateTest {
-  private static final LedgerRow OLD = new LedgerRow("key", 1, "old");
 
   private static Job streaming(int parallelism) {
     return new Job()
@@ -31,33 +30,17 @@ class WriterStateTest {
         .env("parallelism", parallelism);
   }
 
-  /** A topic whose last record is the first half of an update. */
-  private static String topicThatEndsInsideAnUpdate() throws Exception {
-    String topic = Lab.newLedger(Service.DATAHUB, "half", List.of());
-    Block half =
-        new Block(
-                "FakeSource",
-                Map.of(
-                    "rows",
-                    List.of(
-                        Map.of(
-                            "kind",
-                            "UPDATE_BEFORE",
-                            "fields",
-                            List.of(OLD.id(), OLD.version(), OLD.payload())))))
-            .withSchema(Shape.LEDGER.rowType());
-    Lab.home(Engine.ZETA_2_3_8)
-        .run(new Job().flow(half, Lab.sink(Service.DATAHUB, topic)))
-        .orThrow();
-    assertThat(Lab.SERVICES.get(Service.DATAHUB).ledger(topic)).containsExactly(OLD);
-    return topic;
-  }
-
   @ParameterizedTest
   @EnumSource(names = {"ZETA_2_3_8", "FLINK_1_18"})
   void theFirstHalfOfAnUpdateWaitsInTheSavepoint(Engine engine) throws Exception {
-    Block source = Lab.source(Service.DATAHUB, topicThatEndsInsideAnUpdate());
-    String table = Lab.newLedger(Service.DYNAMODB, "mirror", List.of(OLD));
+    // Four keys are inserted and the first is deleted. The second task then gets half an update.
+    Block source =
+        Block.generator(new Rows(Shape.LEDGER, 6, 4))
+            .with("changelog", true)
+            .with("ends_inside_update", true)
+            .with("endless", true);
+    List<LedgerRow> kept = Ledgers.of(4).subList(1, 4);
+    String table = Lab.newLedger(Service.DYNAMODB, "mirror", List.of());
     Block sink = Lab.sink(Service.DYNAMODB, table);
     StandIn dynamoDb = Lab.SERVICES.get(Service.DYNAMODB);
     Home home = Lab.home(engine);
@@ -67,15 +50,19 @@ class WriterStateTest {
         cluster.awaitCheckpoint(job);
       }
       String savepoint = cluster.stop(job);
-      assertThat(dynamoDb.ledger(table)).containsExactly(OLD);
+      assertThat(dynamoDb.ledger(table)).containsExactlyInAnyOrderElementsOf(kept);
 
       Running rescaled = cluster.resume(home.save(streaming(1).onlyFlow(source, sink)), savepoint);
       if (engine.isZeta()) {
         // The half was with a writer that is gone, whose state Zeta does not pass on.
-        Lab.eventually(rescaled, () -> assertThat(dynamoDb.ledger(table)).isEmpty());
+        Lab.eventually(
+            rescaled,
+            () ->
+                assertThat(dynamoDb.ledger(table))
+                    .containsExactlyInAnyOrderElementsOf(kept.subList(1, 3)));
       } else {
         cluster.worker().awaitLog("(between the halves of an update; restore at parallelism 4)");
-        assertThat(dynamoDb.ledger(table)).containsExactly(OLD);
+        assertThat(dynamoDb.ledger(table)).containsExactlyInAnyOrderElementsOf(kept);
       }
     }
   }

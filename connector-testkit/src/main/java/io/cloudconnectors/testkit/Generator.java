@@ -27,6 +27,7 @@ public final class Generator
   private final long keys;
   private final boolean changelog;
   private final boolean endless;
+  private final boolean endsInsideUpdate;
   private final @Nullable String droppedColumn;
   private final ArrayList<CatalogTable> tables = new ArrayList<>();
 
@@ -36,6 +37,7 @@ public final class Generator
     keys = options.get(GeneratorFactory.KEYS);
     changelog = options.get(GeneratorFactory.CHANGELOG);
     endless = options.get(GeneratorFactory.ENDLESS);
+    endsInsideUpdate = options.get(GeneratorFactory.ENDS_INSIDE_UPDATE);
     droppedColumn = options.get(GeneratorFactory.DROP_COLUMN);
     options.get(GeneratorFactory.TABLES).forEach(name -> tables.add(table(name)));
   }
@@ -74,6 +76,7 @@ public final class Generator
         context,
         new Rows(shape, count, keys),
         changelog,
+        endsInsideUpdate,
         tableIds,
         droppedColumn == null
             ? null

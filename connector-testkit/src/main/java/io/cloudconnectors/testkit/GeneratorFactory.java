@@ -32,6 +32,10 @@ public final class GeneratorFactory implements TableSourceFactory {
   static final Option<String> DROP_COLUMN =
       Options.key("drop_column").stringType().noDefaultValue();
 
+  /** Whether the last update lacks its UPDATE_AFTER. */
+  static final Option<Boolean> ENDS_INSIDE_UPDATE =
+      Options.key("ends_inside_update").booleanType().defaultValue(false);
+
   /** Every table gets all the rows. */
   static final Option<List<String>> TABLES =
       Options.key("tables").listType().defaultValue(Collections.singletonList("generated"));
@@ -45,7 +49,7 @@ public final class GeneratorFactory implements TableSourceFactory {
   public OptionRule optionRule() {
     return OptionRule.builder()
         .required(ROWS)
-        .optional(SHAPE, KEYS, CHANGELOG, ENDLESS, DROP_COLUMN, TABLES)
+        .optional(SHAPE, KEYS, CHANGELOG, ENDLESS, DROP_COLUMN, ENDS_INSIDE_UPDATE, TABLES)
         .build();
   }
 

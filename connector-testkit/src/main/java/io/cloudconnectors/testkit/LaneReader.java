@@ -24,6 +24,7 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private final Context context;
   private final Rows rows;
   private final boolean changelog;
+  private final boolean endsInsideUpdate;
   private final String[] tableIds;
   private final @Nullable DroppedColumn lastChange;
   private final Deque<Lane> lanes = new ConcurrentLinkedDeque<>();
@@ -58,7 +59,9 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
           if (kind == RowKind.UPDATE_AFTER) {
             output.collect(row(number - rows.keys(), RowKind.UPDATE_BEFORE, tableId));
           }
-          output.collect(row(number, kind, tableId));
+          if (!endsInsideUpdate || number < rows.count() - 1) {
+            output.collect(row(number, kind, tableId));
+          }
         }
       }
     }

@@ -41,7 +41,12 @@ final class ErrorReplies {
   /** The same for what the SDK throws, which includes the errors of STS and of the network. */
   static ServiceFailure of(String operation, SdkException e) {
     if (!(e instanceof AwsServiceException)) {
-      boolean noReply = e.getCause() instanceof IOException;
+      boolean noReply = false;
+      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
+        noReply |=
+            cause instanceof IOException
+                || (cause instanceof SdkException && ((SdkException) cause).retryable());
+      }
       return new ServiceFailure(
           noReply ? Kind.IN_DOUBT : Kind.FATAL,
           "",

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.failure;
 
+import io.cloudconnectors.core.concurrent.Ticker;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,10 @@ public final class RetryDeadline {
   private final TableActivity table;
   private final long timeout;
   private long since;
+
+  /** When the next attempt could have begun, had nothing held it back. */
+  private long dueAt = Ticker.NEVER;
+
   private int attempts;
   private int retries;
   private @Nullable ServiceFailure lastFailure;
@@ -58,10 +63,13 @@ public final class RetryDeadline {
     return new RetryDeadline(subject, "not stored", policy, table, firstAttemptAt);
   }
 
-  /** Notes that another attempt begins. */
+  /** Notes that another attempt begins. Time in a queue behind served work does not count. */
   public synchronized void retrying(long now) {
     if (waitsItsTurn(now)) {
       since = now;
+    } else if (now > dueAt && table.hasServedSince(dueAt)) {
+      since += now - dueAt;
+      dueAt = now;
     }
   }
 
@@ -87,6 +95,7 @@ public final class RetryDeadline {
               + "): ");
     }
     long pause = policy.backoff().nanosAfter(++attempts);
+    dueAt = now + pause;
     if (waitsItsTurn(now)) {
       return pause;
     }

@@ -40,6 +40,9 @@ public class Upstream implements Serializable {
   /** The STRING fields that stand for numbers in the service that they come from. */
   List<String> digitFields;
 
+  /** Whether it comes from one of our sources. */
+  boolean ours;
+
   public static Upstream of(CatalogTable table) {
 
     return new Upstream(
@@ -47,7 +50,8 @@ public class Upstream implements Serializable {
         TableHints.name(table),
         FieldType.of(table.getSeaTunnelRowType()),
         TableHints.key(table),
-        TableHints.digits(table));
+        TableHints.digits(table),
+        TableHints.isOurs(table));
   }
 
   public List<Field> fields() {

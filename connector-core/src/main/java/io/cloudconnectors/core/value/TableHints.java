@@ -20,12 +20,14 @@ import org.apache.seatunnel.api.table.catalog.TableSchema;
  *   <li>Its key. A declared primary key changes the SQL that other sinks generate, which would
  *       break jobs written for SeaTunnel's own sources.
  *   <li>Which STRING fields hold the digits of numbers, so that a copy's key has the same type.
+ *   <li>That it is ours, and so no checkpoint falls between the halves of an update.
  * </ul>
  */
 public final class TableHints {
   private static final String NAME = "cloudconnectors.name.";
   private static final String KEY = "cloudconnectors.key";
   private static final String DIGITS = "cloudconnectors.digits";
+  private static final String OURS = "cloudconnectors.source";
   private static final String SEPARATOR = "\n";
   private static final Pattern SAFE = Pattern.compile("[^.]+(\\.[^.]+){0,2}");
 
@@ -45,6 +47,15 @@ public final class TableHints {
 
   public static CatalogTable withDigits(CatalogTable table, List<String> fields) {
     return fields.isEmpty() ? table : with(table, DIGITS, String.join(SEPARATOR, fields));
+  }
+
+  public static CatalogTable asOurs(CatalogTable table) {
+    return with(table, OURS, "true");
+  }
+
+  /** Whether the rows come from one of our sources, perhaps through transforms. */
+  public static boolean isOurs(CatalogTable table) {
+    return options(table).containsKey(OURS);
   }
 
   public static List<String> digits(CatalogTable table) {

@@ -7,9 +7,14 @@ import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import io.cloudconnectors.core.value.TableHints;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -156,5 +161,46 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
       run.checkpoint();
     }
     assertThat(service.ledger(table)).containsExactly(AFTER);
+  }
+
+  /** The key may go to another task after the checkpoint, whose newer row the half would delete. */
+  @Test
+  void aFirstHalfFromOurOwnSourceDoesNotOutliveACheckpoint() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    try (SinkRun run =
+        new SinkRun(factory(), service.sinkOptions(table), TableHints.asOurs(Tables.LEDGER))) {
+      run.write(Tables.row(RowKind.UPDATE_BEFORE, BEFORE));
+      run.checkpoint();
+      assertFirstHalfWritten(table);
+    }
+  }
+
+  @Test
+  void aFirstHalfIsNeitherWrittenNorSavedWhileTheEngineHoldsTheSecond() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    try (SinkRun run =
+            new SinkRun(factory(), service.sinkOptions(table), TableHints.asOurs(Tables.LEDGER));
+        ExecutorService delivery = Executors.newSingleThreadExecutor()) {
+      delivery.submit(() -> deliver(run, RowKind.UPDATE_BEFORE, BEFORE)).get();
+      synchronized (run) {
+        CountDownLatch dequeued = new CountDownLatch(1);
+        delivery.submit(() -> {
+          dequeued.countDown();
+          return deliver(run, RowKind.UPDATE_AFTER, AFTER);
+        });
+        dequeued.await();
+        assertThat(run.writer().snapshotState(1).getFirst().heldRow()).isNull();
+        assertThat(service.ledger(table)).containsExactly(BEFORE);
+      }
+    }
+    assertThat(service.ledger(table)).endsWith(AFTER);
+  }
+
+  /** Zeta's multi-table writer holds one lock for a delivery and for a checkpoint. */
+  private static LedgerRow deliver(SinkRun run, RowKind kind, LedgerRow row) throws IOException {
+    synchronized (run) {
+      run.write(Tables.row(kind, row));
+    }
+    return row;
   }
 }

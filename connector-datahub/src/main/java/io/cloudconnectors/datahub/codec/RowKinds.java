@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.seatunnel.api.table.type.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /** A row's kind as a record's attribute. An INSERT has none. */
 public final class RowKinds {
@@ -41,13 +42,22 @@ public final class RowKinds {
 
   /** It also takes the short forms, such as "-U". */
   public static RowKind parse(String text) {
-    String word = text.trim();
+
     for (RowKind kind : ENCODED.keySet()) {
-      if (kind.name().equalsIgnoreCase(word) || kind.shortString().equalsIgnoreCase(word)) {
+      if (spells(text, kind)) {
         return kind;
       }
     }
     throw new BadValueException(
         "attribute row_kind is " + Excerpt.quoted(text) + ", not one of " + ENCODED.keySet());
+  }
+
+  public static boolean isBefore(@Nullable String text) {
+    return text != null && spells(text, RowKind.UPDATE_BEFORE);
+  }
+
+  private static boolean spells(String text, RowKind kind) {
+    String word = text.trim();
+    return kind.name().equalsIgnoreCase(word) || kind.shortString().equalsIgnoreCase(word);
   }
 }

@@ -1,6 +1,7 @@
 package io.cloudconnectors.datahub.sink;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
@@ -47,7 +48,7 @@ final class DataHubSinkTable implements SinkTable {
           encoder,
           SinkSession.ChangelogMode.RECORD,
           sender,
-          sender.state(),
+          settings.keyFields().isEmpty() ? SessionState.NONE : sender.state(),
           settings.keyFields(),
           client::close);
     } catch (RuntimeException e) {

@@ -7,6 +7,7 @@ import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.codec.Page;
+import io.cloudconnectors.datahub.codec.RowKinds;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,9 @@ final class ShardCursor implements Cursor {
   private @Nullable String cursor;
   private @Nullable Page page;
   private int limit = FIRST_PAGE_RECORDS;
+
+  /** Whether the page stands at a record that is yet to be decoded. */
+  private boolean putOff;
 
   ShardCursor(Shard shard, RecordDecoder decoder, int lifecycleDays, Position start, long end) {
     this.shard = shard;
@@ -62,11 +66,19 @@ final class ShardCursor implements Cursor {
     if (current == null) {
       return batch.end(position(), RowBatch.Next.END);
     }
-    if (!current.hasNext()) {
+    if (!putOff && !current.hasNext()) {
       return batch.end(null, RowBatch.Next.IDLE);
     }
-    while (current.hasNext() && next < end && !batch.isFull()) {
-      current.next();
+    while ((putOff || current.hasNext()) && next < end && !batch.isFull()) {
+      if (!putOff) {
+        current.next();
+      }
+      // A first half that ends a page waits for the second, and the rows before it need not.
+      putOff =
+          !current.hasNext() && !batch.rows().isEmpty() && RowKinds.isBefore(current.rowKind());
+      if (putOff) {
+        break;
+      }
       if (current.sequence() > next) {
         throw shard.missed(next, current.sequence());
       } else if (current.sequence() < next) {
@@ -82,7 +94,7 @@ final class ShardCursor implements Cursor {
       next++;
       time = current.systemTime();
     }
-    page = current.hasNext() ? current : null;
+    page = putOff || current.hasNext() ? current : null;
     batch.lagging(System.currentTimeMillis() - time);
     return batch.end(position(), page == null ? RowBatch.Next.YIELD : RowBatch.Next.MORE);
   }

@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.cloudconnectors.core.contract.RecoveryContract;
 import io.cloudconnectors.core.contract.SinkJob;
 import io.cloudconnectors.core.contract.SinkRun;
+import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.standin.LedgerRow;
+import io.cloudconnectors.datahub.source.DataHubSourceFactory;
 import io.cloudconnectors.datahub.standin.DataHubStandIn;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,5 +104,52 @@ class DataHubRecoveryTest extends RecoveryContract<DataHubStandIn> {
 
     assertThatThrownBy(() -> new SinkRun(sink, 0, 2, states))
         .hasMessageContainingAll(topic, "keys would move", "restore at parallelism 1 or less");
+  }
+
+  @Test
+  void theSourceHoldsBackAFirstHalfUntilItsSecondIsStored() throws Exception {
+    String topic = newLedger();
+    SinkRun.write(
+        factory(),
+        service.sinkOptions(topic),
+        Tables.LEDGER,
+        List.of(Tables.row(RowKind.INSERT, BEFORE), Tables.row(RowKind.UPDATE_BEFORE, BEFORE)));
+    try (SourceRun run =
+        new SourceRun(
+            SourceRun.build(
+                new DataHubSourceFactory(), service.sourceOptions(topic), JobMode.STREAMING),
+            1,
+            null)) {
+      run.pollUntil(() -> !run.rows().isEmpty());
+      for (int i = 0; i < 5; i++) {
+        run.poll();
+      }
+      assertThat(run.rows()).extracting(SeaTunnelRow::getRowKind).containsExactly(RowKind.INSERT);
+      SinkRun.write(
+          factory(),
+          service.sinkOptions(topic),
+          Tables.LEDGER,
+          List.of(Tables.row(RowKind.UPDATE_AFTER, AFTER)));
+      run.pollUntil(() -> run.rows().size() > 1);
+      assertThat(run.rows())
+          .extracting(SeaTunnelRow::getRowKind)
+          .containsExactly(RowKind.INSERT, RowKind.UPDATE_BEFORE, RowKind.UPDATE_AFTER);
+    }
+  }
+
+  @Test
+  void aRestoreWithMoreReplicasInOneTaskIsNotRefused() throws Exception {
+    String topic = newName();
+    List<byte[]> savepoint = savepointAndExtend(topic);
+    try (SinkJob job =
+        new SinkJob(
+            factory(),
+            Tables.with(service.sinkOptions(topic), "multi_table_sink_replica = 2"),
+            2,
+            savepoint)) {
+      writeEveryKey(job, 2, 1);
+      job.checkpoint();
+    }
+    assertThat(service.ledger(topic)).hasSize(120);
   }
 }

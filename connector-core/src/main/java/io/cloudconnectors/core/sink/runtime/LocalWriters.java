@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import lombok.Getter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the writers of one sink share within a JVM: the table's activity, and the restored session
@@ -25,28 +27,34 @@ final class LocalWriters {
   @Getter private final TableActivity activity = new TableActivity();
   private final List<byte[]> restored = new ArrayList<>();
 
-  /** The sessions of the writers that were given no state, by their indexes. */
-  private final Map<Integer, SessionState> stateless = new HashMap<>();
+  /** The sessions of the writers, by their indexes. */
+  private final Map<Integer, SessionState> sessions = new HashMap<>();
+
+  private @Nullable String danger;
 
   static Shared<UUID, LocalWriters>.Lease of(UUID sink) {
     return BY_SINK.lease(sink);
   }
 
-  synchronized void share(byte[] state) {
+  /** Gives a state to all writers, and returns what would go wrong in one that did not get it. */
+  synchronized Optional<String> share(byte[] state) {
     restored.add(state);
-    stateless.values().forEach(session -> session.restore(state));
+    for (SessionState session : sessions.values()) {
+      session.restore(state).ifPresent(risk -> danger = risk);
+    }
+    return Optional.ofNullable(danger);
   }
 
-  synchronized void addStateless(int index, SessionState session) {
-    stateless.put(index, session);
+  synchronized void add(int index, SessionState session) {
+    sessions.put(index, session);
     restored.forEach(session::restore);
     notifyAll();
   }
 
-  /** Waits for the writers of a range of indexes, and returns whether they all came to this JVM. */
-  synchronized boolean awaitStateless(int from, int to, long nanos) throws InterruptedException {
+  /** Waits for the writers of these indexes, and returns whether they all came to this JVM. */
+  synchronized boolean await(int[] indexes, long nanos) throws InterruptedException {
     long deadline = Ticker.now() + nanos;
-    while (!IntStream.range(from, to).allMatch(stateless::containsKey)) {
+    while (!IntStream.of(indexes).allMatch(sessions::containsKey)) {
       if (Ticker.now() >= deadline) {
         return false;
       }

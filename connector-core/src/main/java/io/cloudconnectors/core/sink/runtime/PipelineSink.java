@@ -162,9 +162,9 @@ class PipelineSink
         EngineFeatures.CURRENT.joinsSinksOfSeveralTables() ? settings.replicas() : 1);
   }
 
-  /** Zeta keeps a job's id when it restores the job. */
+  /** Zeta keeps a job's id when it restores the job. Flink makes a new one. */
   String stateOwner() {
-    return jobId + " " + upstream.path();
+    return (Engine.current() == Engine.FLINK ? "" : jobId) + " " + upstream.path();
   }
 
   /**

@@ -2,7 +2,7 @@ package io.cloudconnectors.core.sink.runtime;
 
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.concurrent.Ticker;
-import io.cloudconnectors.core.engine.Engine;
+import io.cloudconnectors.core.engine.DeliveryThread;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
@@ -41,6 +41,7 @@ final class PipelineWriter
   private final Replicas replicas;
   private final Target target;
   private final UpdateJoiner updates;
+  private final DeliveryThread delivery = new DeliveryThread();
   private final int width;
 
   /** It is null if a bad row fails the job. */
@@ -148,6 +149,7 @@ final class PipelineWriter
     try {
       pipeline.check();
       checkpointed = false;
+      delivery.delivers();
       if (closed) {
         writeLate(row);
       } else if (!sink.siblings().isForSibling(row)) {
@@ -217,6 +219,10 @@ final class PipelineWriter
   public synchronized Optional<Void> prepareCommit() {
     pipeline.check();
     if (!closed) {
+      if (updates.heldRow() != null && sink.upstream().ours() && !delivery.holdsRow()) {
+        // Our sources keep an update whole, and may give the key to another task after this.
+        updates.writeHeld();
+      }
       updates.checkpoint(Ticker.now());
       pipeline.drain();
       checkpointed = true;
@@ -233,10 +239,11 @@ final class PipelineWriter
     pipeline.watch(Thread.currentThread());
     prepareCommit();
     WriterState state = new WriterState(sink.stateOwner(), slot, session.state().snapshot(), null);
-    int copies = Engine.current() == Engine.FLINK ? WriterRestore.COPIES_ON_FLINK : 1;
-    List<WriterState> states = new ArrayList<>(Collections.nCopies(copies, state));
+
+    List<WriterState> states = new ArrayList<>(Collections.nCopies(WriterRestore.COPIES, state));
     SeaTunnelRow held = updates.heldRow();
-    if (held != null) {
+    // A row that is about to arrive settles the half, which a restore must then not write again.
+    if (held != null && !delivery.holdsRow()) {
       states.set(0, state.withHeldRow(SavedRows.save(held, sink.upstream().fields())));
     }
     return states;
@@ -269,7 +276,7 @@ final class PipelineWriter
       updates.writeHeld();
     } else if (updates.heldRow() != null) {
       log.warn(
-          "The job stops between the halves of an update to {}, which a restore completes",
+          "The job stops after the first half of an update to {}, which is not written unless the job is restored",
           target.name());
     }
     pipeline.drain();

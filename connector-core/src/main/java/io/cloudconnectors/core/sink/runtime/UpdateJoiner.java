@@ -4,8 +4,8 @@ import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
+import io.cloudconnectors.core.value.Updates;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -24,11 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 @RequiredArgsConstructor
 final class UpdateJoiner {
-  /**
-   * A half that no row has followed for this long has none coming. It is longer than any outage
-   * that a source waits out by default.
-   */
-  private static final long LONGEST_HOLD = TimeUnit.MINUTES.toNanos(2);
 
   /** A pair may exceed a batch's limits by its second half, so larger halves go separately. */
   private static final int LARGEST_HALF = 1 << 20;
@@ -95,7 +90,7 @@ final class UpdateJoiner {
   void checkpoint(long now) {
     if (held != null) {
       checkpointedAt = Math.min(checkpointedAt, now);
-      if (now - checkpointedAt >= LONGEST_HOLD) {
+      if (now - checkpointedAt >= Updates.LONGEST_GAP) {
         writeHeld();
       }
     }

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink.runtime;
 
 import io.cloudconnectors.core.engine.Engine;
+import io.cloudconnectors.core.engine.EngineFeatures;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.value.Field;
@@ -8,6 +9,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -17,9 +19,13 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 final class WriterRestore {
   /**
    * Flink deals a checkpoint's states out evenly. With so many copies of each, every writer gets
-   * one unless the parallelism grows by a larger factor than this.
+   * one unless the parallelism grows by a larger factor than this. A multi-table sink packs them
+   * into one state, so copies gain nothing there.
    */
-  static final int COPIES_ON_FLINK = 32;
+  static final int COPIES =
+      Engine.current() == Engine.FLINK && !EngineFeatures.CURRENT.joinsSinksOfSeveralTables()
+          ? 32
+          : 1;
 
   private static final long WAIT_FOR_NEW_WRITERS = TimeUnit.SECONDS.toNanos(10);
 
@@ -32,9 +38,7 @@ final class WriterRestore {
 
   /** The caller drains the pipeline afterwards, and before the job's first row. */
   void restore(List<WriterState> states) throws IOException, InterruptedException {
-    if (states.isEmpty()) {
-      neighbours.addStateless(slot.index(), session);
-    }
+    neighbours.add(slot.index(), session);
     for (WriterState state : states) {
       if (state.session().length > 0) {
         restoreSession(state);
@@ -49,13 +53,16 @@ final class WriterRestore {
   }
 
   private void restoreSession(WriterState state) throws InterruptedException {
-    Optional<String> danger = session.restore(state.session());
-    neighbours.share(state.session());
-    int withState =
-        state.slot().writers() * (Engine.current() == Engine.FLINK ? COPIES_ON_FLINK : 1);
+    Optional<String> danger = neighbours.share(state.session());
+    int withState = state.slot().writers() * COPIES;
+    // The other writers of this task are made after this one, on the same thread.
+    int[] added =
+        IntStream.range(withState, slot.writers())
+            .filter(index -> !slot.sharesTaskWith(index))
+            .toArray();
     if (danger.isPresent()
         && withState != WriterSlot.UNKNOWN
-        && !neighbours.awaitStateless(withState, slot.writers(), WAIT_FOR_NEW_WRITERS)) {
+        && !neighbours.await(added, WAIT_FOR_NEW_WRITERS)) {
       throw refusal(
           "the engine gives no state to new writers on other workers, so "
               + danger.get()
@@ -67,7 +74,8 @@ final class WriterRestore {
 
   /**
    * At another parallelism the second half may go to any writer, so the first cannot wait for it
-   * here. It is written before any other row instead, and the key then ends right in every case.
+   * here. It is written before any other row instead, so a store deletes the old row and then gets
+   * the new one.
    */
   private void restoreHeld(SeaTunnelRow row, WriterSlot earlier) {
     boolean moved = !slot.continues(earlier);

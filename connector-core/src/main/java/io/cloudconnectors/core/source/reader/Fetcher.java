@@ -13,6 +13,7 @@ import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.value.Updates;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -88,8 +89,13 @@ final class Fetcher implements AutoCloseable {
 
     private int idleTurns;
 
-    /** A batch whose page ended between the halves of an update. */
+    /**
+     * A batch that ends between the halves of an update. It waits here for the second, so that no
+     * checkpoint falls between them.
+     */
     private @Nullable RowBatch unfinished;
+
+    private long lastRowAt;
 
     SplitFetch(Split split) {
       this.id = split.splitId();
@@ -203,7 +209,10 @@ final class Fetcher implements AutoCloseable {
       meters.add(Meters.Meter.CONSUMED_CAPACITY, batch.consumedUnits());
       for (SeaTunnelRow row : batch.rows()) {
         row.setTableId(split.table());
+      }
+      if (!batch.rows().isEmpty()) {
         idleTurns = 0;
+        lastRowAt = Ticker.now();
       }
       if (batch.position() != null) {
         split = split.withPosition(batch.position());
@@ -211,7 +220,10 @@ final class Fetcher implements AutoCloseable {
       if (unfinished != null) {
         batch.prepend(unfinished);
       }
-      boolean more = batch.next() != RowBatch.Next.IDLE && batch.next() != RowBatch.Next.END;
+      boolean more =
+          batch.next() == RowBatch.Next.IDLE
+              ? Ticker.now() - lastRowAt < Updates.LONGEST_GAP
+              : batch.next() != RowBatch.Next.END;
       unfinished = more && batch.endsInsideAnUpdate() ? batch : null;
       if (unfinished != null) {
         return;

@@ -8,6 +8,7 @@ import io.cloudconnectors.core.source.enumerator.EnumeratorState;
 import io.cloudconnectors.core.source.enumerator.PipelineEnumerator;
 import io.cloudconnectors.core.source.reader.PipelineReader;
 import io.cloudconnectors.core.source.reader.ReadPlan;
+import io.cloudconnectors.core.value.TableHints;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,9 @@ public final class PipelineSource
 
   @Override
   public List<CatalogTable> getProducedCatalogTables() {
-    return plan.tables().values().stream().map(SourceTable::produced).collect(Collectors.toList());
+    return plan.tables().values().stream()
+        .map(table -> TableHints.asOurs(table.produced()))
+        .collect(Collectors.toList());
   }
 
   @Override
