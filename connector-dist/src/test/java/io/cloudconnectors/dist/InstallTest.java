@@ -36,6 +36,9 @@ class InstallTest {
     archive = Archive.unpack(outside);
     home = outside.resolve("apache seatunnel");
     Files.createDirectories(home.resolve("starter"));
+    Files.writeString(
+        Files.createDirectories(home.resolve("config")).resolve("log4j2.properties"),
+        "rootLogger.level = INFO");
     mapping =
         Files.writeString(
             Files.createDirectories(home.resolve("connectors"))

@@ -13,6 +13,7 @@ import io.cloudconnectors.e2e.Home;
 import io.cloudconnectors.e2e.Jdk;
 import io.cloudconnectors.e2e.Job;
 import io.cloudconnectors.e2e.Job.Block;
+import io.cloudconnectors.e2e.Jvm;
 import io.cloudconnectors.e2e.LocalServices;
 import io.cloudconnectors.e2e.Outcome;
 import io.cloudconnectors.e2e.Plugin;
@@ -153,6 +154,31 @@ class InstalledHomeTest {
   void theInstallerPrintsThoseStepsUntilTheyAreTaken() throws Exception {
     assertThat(advice).contains(stepsForJava25());
     assertThat(install(home)).isEqualTo("Nothing to change.\n");
+  }
+
+  @Test
+  void theJobsSecretsAreNotLoggedUntilTheConnectorsAreUninstalled() throws Exception {
+    Home logging = shippedHome("logging", Jdk.CURRENT);
+    Path settings =
+        Files.copy(Project.LOG_SETTINGS, logging.path().resolve("config/log4j2_client.properties"));
+    Job job =
+        new Job()
+            .flow(
+                source(Service.DYNAMODB, "secret_in").with("secret_access_key", "hunter2"),
+                sink(Service.DATAHUB, "secret_out"));
+    Path file = Files.writeString(folder.resolve("secret.conf"), job.text());
+
+    install(logging);
+    assertThat(logOf(file, settings))
+        .contains("Job Statistic Information")
+        .doesNotContain("hunter2", "dummy-secret");
+
+    archive.install("--uninstall", logging.path().toString());
+    assertThat(logOf(file, settings)).contains("hunter2", "dummy-secret");
+  }
+
+  private String logOf(Path job, Path settings) throws Exception {
+    return home.jvm(job).flags(Jvm.QUICK_START).logSettings(settings).run().orThrow().log();
   }
 
   @Test

@@ -28,7 +28,7 @@ public final class Jvm {
   }
 
   private final Path folder;
-  private final List<String> arguments;
+  private List<String> arguments;
   private List<String> java = List.of(Jdk.CURRENT.tool("java"));
   private final List<String> flags = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
@@ -52,6 +52,18 @@ public final class Jvm {
 
   public Jvm environment(Map<String, String> more) {
     environment.putAll(more);
+    return this;
+  }
+
+  /** Uses these Log4j settings in place of the project's. */
+  public Jvm logSettings(Path file) {
+    arguments =
+        arguments.stream()
+            .map(argument ->
+                argument.equals(Project.LOGGING)
+                    ? "-Dlog4j2.configurationFile=" + file.toUri()
+                    : argument)
+            .toList();
     return this;
   }
 

@@ -15,9 +15,10 @@ public final class Project {
 
   static final Path SETTINGS = ROOT.resolve("connector-e2e/src/main/resources");
 
+  public static final Path LOG_SETTINGS = SETTINGS.resolve("log4j2.properties");
+
   /** The flag that gives every engine the same plain log. */
-  static final String LOGGING =
-      "-Dlog4j2.configurationFile=" + SETTINGS.resolve("log4j2.properties").toUri();
+  static final String LOGGING = "-Dlog4j2.configurationFile=" + LOG_SETTINGS.toUri();
 
   private Project() {}
 

@@ -46,6 +46,15 @@ record Zeta(Path home, int master, Path checkpoints) {
     return jvm("client", master, "SeaTunnelClient", arguments);
   }
 
+  /** Java compiles the program against the engine's own jar as it starts it. */
+  List<String> repeatingClient(Path job, int times) throws IOException {
+    List<String> arguments = client();
+    arguments.removeLast();
+    arguments.addAll(
+        List.of(CONFIG.resolve("Repeat.java").toString(), "" + times, "--config", job.toString()));
+    return arguments;
+  }
+
   List<String> server(String role, int port) throws IOException {
     return jvm(role, port, "SeaTunnelServer", "--role", role);
   }

@@ -92,6 +92,11 @@ public final class ZetaCluster extends Cluster {
     job.client().finish();
   }
 
+  /** Runs a job so many times from one client, which saves starting a JVM for each. */
+  public void repeat(Path job, int times) throws IOException, InterruptedException {
+    launch("client", folder -> zeta.repeatingClient(job, times)).finish().orThrow();
+  }
+
   /** Copies a savepoint into a folder of its name under the given one. */
   public void export(String savepoint, Path parent) throws IOException {
     Zeta.copy(zeta.checkpoints().resolve(savepoint), parent.resolve(savepoint));

@@ -129,6 +129,29 @@ class EngineTrapsTest {
   }
 
   @Test
+  void aChangelogThatFlinkDealsOutToSeveralTasksFailsTheJobBeforeItDeletes() throws Exception {
+    String table = Lab.newLedger(Service.DYNAMODB, "scattered", List.of());
+    Block source =
+        Block.generator(new Rows(Shape.LEDGER, 8, 4))
+            .with("changelog", true)
+            .with("parallelism", 1);
+    Job job = new Job().onlyFlow(source, Lab.sink(Service.DYNAMODB, table).with("parallelism", 2));
+    assertFails(
+        Engine.FLINK_1_18, job, "set parallelism in the sink's block to that of the source");
+  }
+
+  @Test
+  void anotherConnectorsChangelogIsRefusedOnSpark() throws Exception {
+    // The generator ignores the option, with which Kafka's source says that it emits deletes.
+    assertRefusedUntouched(
+        Engine.SPARK_3_4,
+        new Job(),
+        Block.generator(ROWS).with("format", "debezium_json"),
+        Map.of(),
+        "emits deletes");
+  }
+
+  @Test
   void anEndlessReadIsRefusedOnSpark() throws Exception {
     Block source = Lab.source(Service.DATAHUB, Lab.newLedger(Service.DATAHUB, "live", List.of()));
 

@@ -86,8 +86,12 @@ final class Lab implements AfterEachCallback {
         .with("tables_configs", tables.stream().map(SERVICES.get(service)::sourceOptions).toList());
   }
 
+  /**
+   * The stand-ins apply no call late unless they are asked to, so keys need hardly wait for that.
+   */
   static Block sink(Service service, String table) {
-    return new Block(service.plugin(), SERVICES.get(service).sinkOptions(table));
+    return new Block(service.plugin(), SERVICES.get(service).sinkOptions(table))
+        .with("late_write_ms", 50);
   }
 
   /** A new ledger table that holds these rows. */

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Paths;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.sink.SeaTunnelSink;
 import org.apache.seatunnel.api.sink.SinkWriter;
@@ -17,6 +19,7 @@ final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
   private final String path;
   private final boolean keepRows;
   private final boolean refusing;
+  private final int pauseMillis;
   private final String tableId;
 
   @Override
@@ -42,6 +45,9 @@ final class Recorder implements SeaTunnelSink<SeaTunnelRow, Void, Void, Void> {
         // Zeta makes one sink for each table, and sends every table's rows to each of them.
         if (!row.getTableId().isEmpty() && !row.getTableId().equals(tableId)) {
           return;
+        }
+        if (pauseMillis > 0) {
+          LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
         }
         receipt.add(row.getFields());
         if (keepRows) {

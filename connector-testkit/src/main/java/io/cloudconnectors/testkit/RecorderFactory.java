@@ -21,6 +21,9 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
   /** Whether the sink fails at its first row. */
   static final Option<Boolean> REFUSING = Options.key("refusing").booleanType().defaultValue(false);
 
+  /** How long the sink takes for each row. */
+  static final Option<Integer> PAUSE_MS = Options.key("pause_ms").intType().defaultValue(0);
+
   @Override
   public String factoryIdentifier() {
     return NAME;
@@ -28,7 +31,7 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
 
   @Override
   public OptionRule optionRule() {
-    return OptionRule.builder().required(PATH).optional(REFUSING, KEEP_ROWS).build();
+    return OptionRule.builder().required(PATH).optional(REFUSING, KEEP_ROWS, PAUSE_MS).build();
   }
 
   @Override
@@ -38,6 +41,7 @@ public final class RecorderFactory implements TableSinkFactory<SeaTunnelRow, Voi
             context.getOptions().get(PATH),
             context.getOptions().get(KEEP_ROWS),
             context.getOptions().get(REFUSING),
+            context.getOptions().get(PAUSE_MS),
             context.getCatalogTable().getTableId().toTablePath().toString());
   }
 }

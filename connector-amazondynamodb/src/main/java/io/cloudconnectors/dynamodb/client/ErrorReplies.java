@@ -34,8 +34,11 @@ final class ErrorReplies {
     // A disabled encryption key is reported as if the request were at fault.
     Kind kind = words.startsWith("KMS ") ? Kind.FATAL : kindOf(code, status);
     String request = requestId == null ? "" : " (request " + requestId + ")";
-    return new ServiceFailure(
-        kind, code, code + ": " + words + request + advice(code, operation), null);
+    ServiceFailure failure =
+        new ServiceFailure(
+            kind, code, code + ": " + words + request + advice(code, operation), null);
+    // An error without a type is that of a proxy, behind which the service may still be at work.
+    return type.isEmpty() ? failure : failure.answered();
   }
 
   /** The same for what the SDK throws, which includes the errors of STS and of the network. */

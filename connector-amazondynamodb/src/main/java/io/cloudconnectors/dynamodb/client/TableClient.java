@@ -129,16 +129,20 @@ public final class TableClient implements AutoCloseable {
   }
 
   public void drop() {
-    call(
-        "drop",
-        "DeleteTable",
-        sdk -> {
-          try {
-            return sdk.deleteTable(request -> request.tableName(address.table()));
-          } catch (ResourceNotFoundException droppedByAnEarlierAttempt) {
-            return droppedByAnEarlierAttempt;
-          }
-        });
+    address
+        .retries()
+        .callToRemove(
+            "drop " + address,
+            () ->
+                attempt(
+                    "DeleteTable",
+                    sdk -> {
+                      try {
+                        return sdk.deleteTable(request -> request.tableName(address.table()));
+                      } catch (ResourceNotFoundException droppedByAnEarlierAttempt) {
+                        return droppedByAnEarlierAttempt;
+                      }
+                    }));
     describeUntil(definition -> definition.presence() != TableAdmin.Presence.PRESENT);
   }
 

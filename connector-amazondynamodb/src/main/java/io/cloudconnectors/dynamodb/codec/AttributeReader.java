@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.LetterCase;
 import io.cloudconnectors.core.value.MapKeys;
 import io.cloudconnectors.core.value.Numbers;
 import io.cloudconnectors.core.value.TextForm;
@@ -46,6 +47,7 @@ final class AttributeReader {
     private final Map<String, Integer> indexes = new HashMap<>();
     private final AttributeReader[] readers;
 
+    private final LetterCase cases;
     private final Fit fit;
 
     Members(List<Field> fields) {
@@ -54,6 +56,7 @@ final class AttributeReader {
 
     Members(List<Field> fields, Fit fit) {
       this.fit = fit;
+      cases = new LetterCase(Field.names(fields));
       fields.forEach(field -> indexes.put(field.name(), indexes.size()));
       readers = fields.stream().map(field -> of(field.type(), fit)).toArray(AttributeReader[]::new);
     }
@@ -61,15 +64,22 @@ final class AttributeReader {
     /** Reads from the object's first token to its last. */
     SeaTunnelRow read(JsonParser json) throws IOException {
       @Nullable Object[] values = new Object[readers.length];
+      List<String> resembling = null;
       for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
         json.nextToken();
-        readMember(json, name, values);
+        if (!readMember(json, name, values) && cases.resemblesField(name)) {
+          resembling = resembling == null ? new ArrayList<>() : resembling;
+          resembling.add(name);
+        }
+      }
+      if (resembling != null) {
+        resembling.forEach(name -> cases.requireOwnValue(name, values));
       }
       return new SeaTunnelRow(values);
     }
 
-    /** Reads from the attribute's first token to its last. */
-    void readMember(JsonParser json, String name, @Nullable Object[] values) throws IOException {
+    /** Reads from the attribute's first token to its last, and returns whether it has a field. */
+    boolean readMember(JsonParser json, String name, @Nullable Object[] values) throws IOException {
       Integer index = indexes.get(name);
       if (index != null) {
         values[index] = readers[index].readNamed(json, name);
@@ -78,6 +88,7 @@ final class AttributeReader {
       } else {
         throw new BadValueException("the schema has no such field").in(name);
       }
+      return index != null;
     }
   }
 

@@ -32,7 +32,7 @@ public final class ItemReaders {
       } catch (BadValueException e) {
         throw new BadValueException(
             e.getMessage()
-                + "; the schema was inferred: raise infer_sample_size, give a schema, or set extra_attributes_column");
+                + "; the table has changed since the schema was inferred: give a schema, or set extra_attributes_column");
       }
     };
   }

@@ -2,15 +2,18 @@ package io.cloudconnectors.dynamodb.codec;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.cloudconnectors.core.value.FieldHint;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,8 +30,16 @@ public final class SampledType {
   private static final Pattern PLAIN_NAME =
       Pattern.compile("(?=.{1,255}$)[\\p{L}\\p{N}_-]+([ .][\\p{L}\\p{N}_-]+)*");
 
-  /** Sets count as lists. */
+  /** Sets count as lists, and NULL does not count. */
   private final Set<Tag> tags = EnumSet.noneOf(Tag.class);
+
+  /** These are the tags as they are stored. */
+  private final Set<Tag> storedTags = EnumSet.noneOf(Tag.class);
+
+  /** How many values it has taken in, and how many of those were items or maps. */
+  private long values;
+
+  private long maps;
 
   private final Map<String, SampledType> members = new TreeMap<>();
   private boolean dictionary;
@@ -39,6 +50,7 @@ public final class SampledType {
 
   /** Takes in an item, from its first token to its last. */
   public void addItem(JsonParser json) throws IOException {
+    maps++;
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       member(name).addAttribute(json);
     }
@@ -51,8 +63,50 @@ public final class SampledType {
     return types;
   }
 
-  public int attributeCount() {
-    return members.size();
+  /** The attributes of which the hint is true, so that a sink can store them as they were. */
+  public List<String> attributesWith(FieldHint hint) {
+    return members.keySet().stream()
+        .filter(name -> member(name).has(hint, member(name).values < maps))
+        .collect(Collectors.toList());
+  }
+
+  private boolean has(FieldHint hint, boolean sometimesAbsent) {
+    switch (hint) {
+      case SET:
+        return isSet();
+      case ABSENT_IF_NULL:
+        return sometimesAbsent;
+      case INEXACT:
+        return (sometimesAbsent && storedTags.contains(Tag.NULL)) || !isExact(true);
+      default:
+        return false;
+    }
+  }
+
+  private boolean isSet() {
+    return storedTags.stream().anyMatch(tag -> tag.member() != null);
+  }
+
+  /** Whether a value of the declared type is written back as it was. A null is written as NULL. */
+  private boolean isExact(boolean mayBeSet) {
+    if (storedTags.stream().filter(tag -> tag != Tag.NULL).count() > 1
+        || dictionary
+        || (isSet() && !mayBeSet)) {
+      return false;
+    }
+    if (element != null) {
+      return element.tags.isEmpty()
+          || (element.isExact(false)
+              && declaration().equals("array<" + element.declaration() + ">"));
+    }
+    return tags.contains(Tag.N)
+        ? !declaration().equals("string")
+        : members.values().stream()
+            .allMatch(member -> member.values == maps && member.isExact(false));
+  }
+
+  public Set<String> attributeNames() {
+    return members.keySet();
   }
 
   public static boolean isPlain(String name) {
@@ -74,6 +128,8 @@ public final class SampledType {
   }
 
   private void addValue(JsonParser json, Tag tag) throws IOException {
+    values++;
+    storedTags.add(tag);
     Tag setMember = tag.member();
     if (tag != Tag.NULL) {
       tags.add(setMember == null ? tag : Tag.L);
@@ -103,6 +159,7 @@ public final class SampledType {
   }
 
   private void addMap(JsonParser json) throws IOException {
+    maps++;
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       if (!dictionary
           && !members.containsKey(name)

@@ -74,6 +74,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         SET_COLUMNS,
         ITEM_COLUMN,
         SinkOptions.IGNORE_DELETES,
+        SinkOptions.ALLOW_PARTIAL_KEY,
         Capacity.MAX_CAPACITY_UNITS,
         Capacity.MAX_CAPACITY_PERCENT);
   }

@@ -1,11 +1,14 @@
 package io.cloudconnectors.dynamodb.sink;
 
 import io.cloudconnectors.core.failure.Backoff;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.UpstreamKey;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
@@ -14,6 +17,8 @@ import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import lombok.Builder;
 import lombok.Value;
 import org.apache.seatunnel.api.table.type.BasicType;
@@ -47,22 +52,29 @@ class DynamoDbSinkSettings implements Serializable {
   /** These are the indexes of the fields that are stored as sets. */
   List<Integer> setColumns;
 
+  /** These are the indexes of the fields whose nulls are left out of the item. */
+  List<Integer> skipsNull;
+
+  UpstreamKey upstreamKey;
   @Nullable Integer itemColumn;
   WriteMode writeMode;
   Capacity capacity;
   int batchSize;
-  NullMode nullMode;
+
   boolean ignoreDeletes;
 
   static DynamoDbSinkSettings from(JobOptions options, Upstream upstream) {
     options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, DynamoDbSinkFactory.SET_COLUMNS);
 
+    requireExactItems(options, upstream);
     return builder()
         .address(
             TableAddress.from(
                 options, upstream.fillIn(options, DynamoDbOptions.TABLE), retries(options)))
         .fields(upstream.fields())
         .setColumns(setColumns(options, upstream))
+        .skipsNull(skipsNull(options, upstream))
+        .upstreamKey(UpstreamKey.from(options, upstream))
         .itemColumn(
             options.has(DynamoDbSinkFactory.ITEM_COLUMN) ? itemColumn(options, upstream) : null)
         .writeMode(options.get(DynamoDbSinkFactory.WRITE_MODE))
@@ -70,7 +82,6 @@ class DynamoDbSinkSettings implements Serializable {
         .keyColumns(keyColumns(options, upstream))
         .batchSize(
             Math.min(BatchWrites.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
-        .nullMode(options.get(DynamoDbSinkFactory.NULL_MODE))
         .ignoreDeletes(options.get(SinkOptions.IGNORE_DELETES))
         .build();
   }
@@ -83,12 +94,51 @@ class DynamoDbSinkSettings implements Serializable {
                 options.atLeast(DynamoDbSinkFactory.RETRY_MAX_DELAY_MS, 0)));
   }
 
+  /** A job that names no types asks for a copy, which inferred fields cannot always give. */
+  private static void requireExactItems(JobOptions options, Upstream upstream) {
+    List<Integer> inexact = hinted(upstream, FieldHint.INEXACT);
+    if (!inexact.isEmpty() && !options.has(DynamoDbSinkFactory.ITEM_COLUMN)) {
+      Field field = upstream.fields().get(inexact.get(0));
+      throw options.invalid(
+          "the items of "
+              + upstream.name()
+              + " would not arrive as they are, because "
+              + (upstream.hints(FieldHint.OVERFLOW, field)
+                  ? "its schema was inferred from only some of them"
+                  : "the inferred field "
+                      + Excerpt.of(field.name())
+                      + " cannot tell exactly what is stored")
+              + "; for an exact copy set item_column = \"item\" in the source and the sink, or else give the source a schema");
+    }
+  }
+
+  private static List<Integer> hinted(Upstream upstream, FieldHint hint) {
+    return IntStream.range(0, upstream.fields().size())
+        .filter(index -> upstream.hints(hint, upstream.fields().get(index)))
+        .boxed()
+        .collect(Collectors.toList());
+  }
+
+  private static List<Integer> skipsNull(JobOptions options, Upstream upstream) {
+    if (!options.has(DynamoDbSinkFactory.NULL_MODE)) {
+      return hinted(upstream, FieldHint.ABSENT_IF_NULL);
+    }
+    boolean all = options.get(DynamoDbSinkFactory.NULL_MODE) == NullMode.SKIP;
+    return IntStream.range(0, all ? upstream.fields().size() : 0)
+        .boxed()
+        .collect(Collectors.toList());
+  }
+
+  private static boolean canBeSet(Field field) {
+    return field.type().kind() == FieldType.Kind.ARRAY
+        && Tag.of(field.type().element().kind()).isKeyType();
+  }
+
   private static List<Integer> setColumns(JobOptions options, Upstream upstream) {
     List<Integer> indexes = upstream.indexesOf(options, DynamoDbSinkFactory.SET_COLUMNS);
     for (int index : indexes) {
       Field field = upstream.fields().get(index);
-      if (field.type().kind() != FieldType.Kind.ARRAY
-          || !Tag.of(field.type().element().kind()).isKeyType()) {
+      if (!canBeSet(field)) {
         throw options.invalid(
             "option set_columns takes arrays of text, numbers, times or bytes, but "
                 + field.name()
@@ -96,6 +146,9 @@ class DynamoDbSinkSettings implements Serializable {
                 + field.type());
       }
     }
+    hinted(upstream, FieldHint.SET).stream()
+        .filter(index -> canBeSet(upstream.fields().get(index)))
+        .forEach(indexes::add);
     return indexes;
   }
 
@@ -127,8 +180,7 @@ class DynamoDbSinkSettings implements Serializable {
       Field field = upstream.fields().get(index);
       // In a copy of whole items, a key that upstream shows as digits is a number in the item.
       boolean number =
-          options.has(DynamoDbSinkFactory.ITEM_COLUMN)
-              && upstream.digitFields().contains(field.name());
+          options.has(DynamoDbSinkFactory.ITEM_COLUMN) && upstream.hints(FieldHint.DIGITS, field);
       columns.add(number ? new Field(field.name(), FieldType.of(BasicType.LONG_TYPE)) : field);
     }
     return columns;

@@ -36,9 +36,7 @@ final class FieldItems implements Items {
               ? AttributeWriter.Member.set(fields.get(i))
               : new AttributeWriter.Member(fields.get(i));
       // NULL is not allowed in an index key, but absence is.
-      skipsNull[i] =
-          settings.nullMode() == DynamoDbSinkSettings.NullMode.SKIP
-              || keys.limits().containsKey(names.get(i));
+      skipsNull[i] = settings.skipsNull().contains(i) || keys.limits().containsKey(names.get(i));
     }
     Function<String, KeyField> keyField =
         name -> new KeyField(fields.get(names.indexOf(name)), names.indexOf(name), keys);

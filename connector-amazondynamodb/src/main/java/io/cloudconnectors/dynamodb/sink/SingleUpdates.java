@@ -10,7 +10,9 @@ import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.ItemOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.StringJoiner;
 import lombok.Getter;
 import lombok.Value;
@@ -26,7 +28,7 @@ final class SingleUpdates implements WriteForm {
       BatchLimits.builder().entries(1).bytes(Integer.MAX_VALUE).build();
 
   private final String table;
-  private final boolean storesNulls;
+  private final Set<Integer> skipsNull;
   private final FieldItems items;
   private final List<String> keyNames;
   private final List<Attribute> attributes = new ArrayList<>();
@@ -43,7 +45,7 @@ final class SingleUpdates implements WriteForm {
 
   SingleUpdates(DynamoDbSinkSettings settings, FieldItems items, List<String> keyNames) {
     this.table = settings.address().table();
-    this.storesNulls = settings.nullMode() == DynamoDbSinkSettings.NullMode.NULL;
+    this.skipsNull = new HashSet<>(settings.skipsNull());
     this.items = items;
     this.keyNames = keyNames;
     List<String> names = Field.names(settings.fields());
@@ -82,7 +84,9 @@ final class SingleUpdates implements WriteForm {
       Object value = row.getField(attribute.field());
       if (!items.leavesOut(attribute.field(), value)) {
         set.add(attribute);
-      } else if (value != null || storesNulls || row.getRowKind() == RowKind.UPDATE_AFTER) {
+      } else if (value != null
+          || !skipsNull.contains(attribute.field())
+          || row.getRowKind() == RowKind.UPDATE_AFTER) {
         removed.add(attribute);
       }
     }

@@ -69,6 +69,7 @@ class TableKeys {
               + " set key_columns to the partition key and, if there is one, the sort key"
               + (columns.isEmpty() ? "" : "; " + Field.names(columns) + " are too many"));
     }
+    settings.upstreamKey().requireWholeIn(settings.address().toString(), Field.names(columns));
     List<AttributeDefinition> keys = new ArrayList<>();
     for (Field column : columns) {
       Tag tag = Tag.of(column.type().kind());
@@ -93,6 +94,7 @@ class TableKeys {
 
   private static TableKeys described(TableDescription table, DynamoDbSinkSettings settings) {
     List<String> names = TableClient.keyNames(table.keySchema());
+    settings.upstreamKey().requireWholeIn(settings.address().toString(), names);
     if (settings.itemColumn() == null) {
       checkFields(table, names, settings);
     }

@@ -5,6 +5,7 @@ import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.core.value.TableHints;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.client.Selection;
@@ -27,6 +28,9 @@ import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class DynamoDbSourceTable implements StreamTable.ItemTable {
   private static final long serialVersionUID = 1L;
+
+  /** An item takes 400 KB, and up to six times as much as JSON text. */
+  private static final ValueLimits LIMITS = new ValueLimits(4 << 20, ValueLimits.NANOSECONDS);
 
   @Getter private final CatalogTable produced;
   private final ItemLayout layout;
@@ -67,7 +71,8 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
     ItemLayout layout =
         ItemLayout.plan(
             settings, target, new Sample(settings, whole, new LimitedScan(client.wire(), units)));
-    ScanPlan scan = whole.withAttributes(layout.attributes());
+    boolean scans = settings.start() == null || settings.start() == StreamTable.Start.SNAPSHOT;
+    ScanPlan scan = scans ? ScanProjection.narrow(whole, layout, client.wire()) : whole;
     if (!selection.equals(Selection.ALL)) {
       // Only the service can tell whether it takes the expressions.
       settings
@@ -86,6 +91,16 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
         new Segments(
             selection.isQuery() ? Integer.valueOf(1) : settings.segments(), target.bytes()),
         units);
+  }
+
+  @Override
+  public ValueLimits limits() {
+    return LIMITS;
+  }
+
+  @Override
+  public String inferredSchema() {
+    return layout.inferredSchema();
   }
 
   @Override

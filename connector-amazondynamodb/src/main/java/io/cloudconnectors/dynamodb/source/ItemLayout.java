@@ -4,7 +4,9 @@ import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
+import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TableHints;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
@@ -13,6 +15,7 @@ import io.cloudconnectors.dynamodb.codec.ItemReaders;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -28,12 +31,15 @@ import org.apache.seatunnel.api.table.catalog.Column;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.apache.seatunnel.api.table.type.PrimitiveByteArrayType;
+import org.jspecify.annotations.Nullable;
 
 /** The table that a read produces, and how an item fills its rows. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 @SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 final class ItemLayout implements Serializable {
   private static final long serialVersionUID = 1L;
+
+  private static final String EXTRAS = "_extra";
 
   /** What the last column holds, if it is no attribute. */
   private enum LastColumn {
@@ -48,46 +54,92 @@ final class ItemLayout implements Serializable {
   private final List<Field> fields;
 
   private final List<String> keyNames;
-  private final boolean inferred;
+
+  /** See {@link SourceTable#inferredSchema}. */
+  @Getter private final String inferredSchema;
+
   private final LastColumn last;
 
   static ItemLayout plan(DynamoDbSourceSettings settings, ScanTarget target, Sample sample) {
     JobOptions options = settings.options();
-    boolean whole = options.has(DynamoDbSourceFactory.ITEM_COLUMN);
-    boolean inferred = !whole && !options.has(SourceOptions.SCHEMA);
-    Option<String> lastOption =
-        whole ? DynamoDbSourceFactory.ITEM_COLUMN : DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN;
-    String lastName = options.find(lastOption);
-    CatalogTable table =
-        inferred ? inferredTable(settings, target, sample) : givenTable(settings, target);
-    List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
-    if (lastName != null) {
-      if (Field.names(fields).contains(lastName)) {
-        throw options.invalid(
-            "option "
-                + lastOption.key()
-                + " names "
-                + Excerpt.quoted(lastName)
-                + ", which is an attribute's field; choose another name");
-      }
-      List<Column> columns = new ArrayList<>(table.getTableSchema().getColumns());
-      columns.add(Schemas.column(lastName, BasicType.STRING_TYPE));
-      table = Schemas.withColumns(table, columns);
+    if (options.has(DynamoDbSourceFactory.ITEM_COLUMN)) {
+      return of(
+          settings,
+          target,
+          givenTable(settings, target),
+          LastColumn.ITEM,
+          options.get(DynamoDbSourceFactory.ITEM_COLUMN),
+          "");
     }
-    requireProjected(settings, target, fields);
-    LastColumn last = lastName == null ? LastColumn.NONE : LastColumn.EXTRAS;
-    return new ItemLayout(
-        table, fields, target.positionNames(), inferred, whole ? LastColumn.ITEM : last);
+    String extras = options.find(DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN);
+    if (options.has(SourceOptions.SCHEMA)) {
+      return of(settings, target, givenTable(settings, target), LastColumn.EXTRAS, extras, "");
+    }
+    Map<String, Object> schema = sample.schema(target.keys());
+    CatalogTable table =
+        Schemas.declared(
+            DynamoDbOptions.PLUGIN,
+            options.overriddenBy(Collections.singletonMap(SourceOptions.SCHEMA.key(), schema)),
+            settings.address().bareName());
+    List<String> inexact = new ArrayList<>(sample.attributesWith(FieldHint.INEXACT));
+    List<String> absent = new ArrayList<>(sample.attributesWith(FieldHint.ABSENT_IF_NULL));
+    if (!sample.whole() || settings.start() != null) {
+      extras = extras == null ? unusedName(table) : extras;
+      inexact.add(extras);
+    } else if (extras != null) {
+      absent.add(extras);
+    }
+    table = TableHints.withFields(table, FieldHint.INEXACT, inexact);
+    table = TableHints.withFields(table, FieldHint.ABSENT_IF_NULL, absent);
+    table = TableHints.withFields(table, FieldHint.SET, sample.attributesWith(FieldHint.SET));
+    return of(settings, target, table, LastColumn.EXTRAS, extras, sample.announce(schema, extras));
   }
 
-  private static CatalogTable inferredTable(
-      DynamoDbSourceSettings settings, ScanTarget target, Sample sample) {
-    JobOptions withSchema =
-        settings
-            .options()
-            .overriddenBy(
-                Collections.singletonMap(SourceOptions.SCHEMA.key(), sample.schema(target.keys())));
-    return Schemas.declared(DynamoDbOptions.PLUGIN, withSchema, settings.address().bareName());
+  /** The table gains the last column only if that has a name. */
+  private static ItemLayout of(
+      DynamoDbSourceSettings settings,
+      ScanTarget target,
+      CatalogTable table,
+      LastColumn last,
+      @Nullable String lastName,
+      String inferredSchema) {
+    List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
+    requireProjected(settings, target, fields);
+    if (lastName == null) {
+      return new ItemLayout(table, fields, target.positionNames(), inferredSchema, LastColumn.NONE);
+    }
+    if (Field.names(fields).contains(lastName)) {
+      Option<String> option =
+          last == LastColumn.ITEM
+              ? DynamoDbSourceFactory.ITEM_COLUMN
+              : DynamoDbSourceFactory.EXTRA_ATTRIBUTES_COLUMN;
+      throw settings.invalid(
+          "option "
+              + option.key()
+              + " names "
+              + Excerpt.quoted(lastName)
+              + ", which is an attribute's field; choose another name");
+    }
+    List<Column> columns = new ArrayList<>(table.getTableSchema().getColumns());
+    columns.add(Schemas.column(lastName, BasicType.STRING_TYPE));
+    CatalogTable produced = Schemas.withColumns(table, columns);
+    return new ItemLayout(
+        last == LastColumn.ITEM
+            ? produced
+            : TableHints.withFields(
+                produced, FieldHint.OVERFLOW, Collections.singletonList(lastName)),
+        fields,
+        target.positionNames(),
+        inferredSchema,
+        last);
+  }
+
+  private static String unusedName(CatalogTable table) {
+    String name = EXTRAS;
+    while (Arrays.asList(table.getSeaTunnelRowType().getFieldNames()).contains(name)) {
+      name += "_";
+    }
+    return name;
   }
 
   /** The job's schema; without one, the keys that go beside an {@code item_column}. */
@@ -97,8 +149,9 @@ final class ItemLayout implements Serializable {
     if (options.has(SourceOptions.SCHEMA)) {
       return Schemas.declared(DynamoDbOptions.PLUGIN, options, name);
     }
-    return TableHints.withDigits(
+    return TableHints.withFields(
         Schemas.named(DynamoDbOptions.PLUGIN, options, name, keysOnly(target.keys())),
+        FieldHint.DIGITS,
         target.keys().keySet().stream()
             .filter(key -> target.keys().get(key) == Tag.N)
             .collect(Collectors.toList()));
@@ -133,14 +186,22 @@ final class ItemLayout implements Serializable {
   /** What to ask the service for; empty for everything. */
   List<String> attributes() {
     Set<String> attributes = new LinkedHashSet<>();
-    if (!inferred && last == LastColumn.NONE) {
+    if (inferredSchema.isEmpty() && last == LastColumn.NONE) {
       attributes.addAll(keyNames);
       attributes.addAll(Field.names(fields));
     }
     return new ArrayList<>(attributes);
   }
 
+  /** The fields whose names the job has typed itself, unless the reader checks them anyway. */
+  List<String> fieldsToCheck() {
+    return inferredSchema.isEmpty() && last != LastColumn.ITEM
+        ? Field.names(fields)
+        : Collections.emptyList();
+  }
+
   ItemReader reader() {
+    boolean inferred = !inferredSchema.isEmpty();
     switch (last) {
       case ITEM:
         return ItemReaders.withItem(fields);

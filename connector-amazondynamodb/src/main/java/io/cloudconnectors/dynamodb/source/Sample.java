@@ -2,6 +2,7 @@ package io.cloudconnectors.dynamodb.source;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
@@ -13,6 +14,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,10 @@ final class Sample {
   private int taken;
   private long scanned;
 
-  /** The {@code schema} block of a job, with the keys first. It is also logged. */
+  /** Whether the sample has seen every item that the job will read. */
+  @Getter private boolean whole = true;
+
+  /** The {@code schema} block of a job, with the keys first. */
   Map<String, Object> schema(Map<String, Tag> keys) {
     take();
     Map<String, Object> fields = new LinkedHashMap<>();
@@ -45,13 +50,27 @@ final class Sample {
       throw settings.invalid(
           "no item of " + scan.address() + " was found to infer a schema from; give a schema");
     }
-    Map<String, Object> schema = schemaOf(fields);
+    return schemaOf(fields);
+  }
+
+  /** Logs, and returns, the options that give a job the same fields without a sample. */
+  String announce(Map<String, Object> schema, @Nullable String extras) {
+    String options =
+        (extras == null
+                ? ""
+                : "extra_attributes_column = " + Json.text(json -> json.writeString(extras)) + ", ")
+            + "schema = "
+            + Json.text(json -> write(json, schema));
     log.info(
-        "Inferred the schema of {} from {} items. To keep it, add this to the job: schema = {}",
+        "Inferred the schema of {} from {} items. To keep it, add this to the job: {}",
         scan.address(),
         taken,
-        Json.text(json -> write(json, schema)));
-    return schema;
+        options);
+    return options;
+  }
+
+  List<String> attributesWith(FieldHint hint) {
+    return item.attributesWith(hint);
   }
 
   private static String unseenKeyType(Tag tag) {
@@ -93,6 +112,7 @@ final class Sample {
       long share = (size - taken + open.size() - 1L) / open.size() * (scanned + 1) / (taken + 1);
       ScanPlan plan = scan.atMost((int) Math.max(1, Math.min(Integer.MAX_VALUE, share)));
       for (Integer segment : new ArrayList<>(open.keySet())) {
+        whole &= taken < size;
         byte[] lastKey =
             taken >= size
                 ? null
@@ -109,6 +129,7 @@ final class Sample {
         }
       }
     }
+    whole &= open.isEmpty();
   }
 
   private ItemPage add(ScanPlan plan, int segment, int segments, byte @Nullable [] after)
@@ -122,7 +143,7 @@ final class Sample {
     while (page.nextItem()) {
       item.addItem(page.json());
       taken++;
-      if (item.attributeCount() > MAX_FIELDS) {
+      if (item.attributeNames().size() > MAX_FIELDS) {
         throw settings.invalid(
             scan.address()
                 + " has more than "

@@ -38,8 +38,7 @@ final class ScanCursor implements Cursor {
    * and none ends long before the others.
    */
   @Override
-  public RowBatch fetch() throws IOException {
-    RowBatch batch = new RowBatch();
+  public RowBatch fetch(RowBatch batch) throws IOException {
     if (page == null) {
       if (pages.include(segment, segments)) {
         return batch.end(null, RowBatch.Next.YIELD);

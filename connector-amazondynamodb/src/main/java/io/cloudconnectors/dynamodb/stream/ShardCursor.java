@@ -63,8 +63,7 @@ final class ShardCursor implements Cursor {
   }
 
   @Override
-  public RowBatch fetch() throws IOException {
-    RowBatch batch = new RowBatch();
+  public RowBatch fetch(RowBatch batch) throws IOException {
     RecordPage records = page == null ? nextPage(batch) : page;
     // If the page cannot be read, an iterator after the last batch takes over.
     page = null;

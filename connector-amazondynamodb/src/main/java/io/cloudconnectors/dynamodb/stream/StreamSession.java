@@ -64,7 +64,7 @@ final class StreamSession implements SourceSession {
     }
     return split.name().equals(StreamStart.END_OF_SNAPSHOT)
             || split.name().equals(start.version1Name())
-        ? () -> new RowBatch().end(null, RowBatch.Next.END)
+        ? batch -> batch.end(null, RowBatch.Next.END)
         : new ShardCursor(client.stream(start.arn()), start, layout, split);
   }
 
@@ -73,8 +73,8 @@ final class StreamSession implements SourceSession {
    * open.
    */
   private Cursor lagging(Cursor segment) {
-    return () -> {
-      RowBatch batch = segment.fetch();
+    return empty -> {
+      RowBatch batch = segment.fetch(empty);
       batch.lagging(Duration.between(plannedStart, Instant.now()).toMillis());
       return batch;
     };

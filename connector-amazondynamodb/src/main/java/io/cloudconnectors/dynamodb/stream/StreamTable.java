@@ -8,6 +8,7 @@ import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableClient;
@@ -137,6 +138,16 @@ public final class StreamTable implements SourceTable {
   @Override
   public String name() {
     return items.name();
+  }
+
+  @Override
+  public ValueLimits limits() {
+    return items.limits();
+  }
+
+  @Override
+  public String inferredSchema() {
+    return items.inferredSchema();
   }
 
   @Override

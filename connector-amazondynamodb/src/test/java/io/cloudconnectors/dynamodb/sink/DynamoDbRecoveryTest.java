@@ -11,7 +11,12 @@ import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.seatunnel.api.common.JobContext;
+import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +66,29 @@ class DynamoDbRecoveryTest extends RecoveryContract<DynamoDbStandIn> {
       service.inject(Faults.NONE);
       starved.checkpoint();
     }
+    assertThat(service.ledger(table)).containsExactly(AFTER);
+  }
+
+  @Test
+  void aDeleteOfDropDataThatLandsLateDoesNotRemoveTheJobsRow() throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    AtomicBoolean first = new AtomicBoolean(true);
+    service.intercept((operation, request, real) -> {
+      if (operation.equals("BatchWriteItem") && first.getAndSet(false)) {
+        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+            .execute(new FutureTask<>(real::call));
+        return null;
+      }
+      return real.call();
+    });
+
+    SinkRun.write(
+        factory(),
+        Tables.with(service.sinkOptions(table), "data_save_mode = DROP_DATA, late_write_ms = 1500"),
+        Tables.LEDGER,
+        List.of(Tables.row(RowKind.INSERT, AFTER)));
+
+    Thread.sleep(1200);
     assertThat(service.ledger(table)).containsExactly(AFTER);
   }
 }

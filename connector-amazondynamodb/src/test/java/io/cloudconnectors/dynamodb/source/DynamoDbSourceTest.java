@@ -32,7 +32,8 @@ class DynamoDbSourceTest extends DynamoDbTest {
   void watchScans() {
     scans.clear();
     service.intercept((operation, request, real) -> {
-      if (operation.equals("Scan")) {
+      // The look at a few items with which a job starts is its only scan of one segment.
+      if (operation.equals("Scan") && request.get("TotalSegments").asInt() > 1) {
         scans.add(request);
       }
       return real.call();
@@ -60,7 +61,7 @@ class DynamoDbSourceTest extends DynamoDbTest {
                 fromS("5"),
                 "unread",
                 fromS("6"))));
-    List<String> names = List.of("name", "a-type", "_x", "a.b", "#0, pk", "absent");
+    List<String> names = List.of("name", "a-type", "_x", "a.b", "#0, pk");
     Map<String, Object> options = service.options(table);
     options.put(
         "schema",
@@ -71,12 +72,12 @@ class DynamoDbSourceTest extends DynamoDbTest {
     assertThat(SourceRun.read(new DynamoDbSourceFactory(), options, 1))
         .singleElement()
         .extracting(SeaTunnelRow::getFields)
-        .isEqualTo(new Object[] {"1", "2", "3", "4", "5", null});
+        .isEqualTo(new Object[] {"1", "2", "3", "4", "5"});
     assertThat(scans.get(0).get("ExpressionAttributeNames"))
         .extracting(JsonNode::asText)
         .containsAll(names)
         .contains("pk")
-        .hasSize(7);
+        .hasSize(6);
     assertThat(scans.get(0).has("Limit")).isFalse();
   }
 

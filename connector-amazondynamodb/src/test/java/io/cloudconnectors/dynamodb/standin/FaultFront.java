@@ -76,6 +76,10 @@ final class FaultFront implements HttpHandler {
       if (call.fate() == FaultInjector.Fate.FAIL) {
         return Reply.error(500, "InternalServerError", "Internal server error");
       }
+      if (call.fate() == FaultInjector.Fate.LATE) {
+        call.applyLate(() -> write(request, call));
+        return null;
+      }
       Reply reply =
           operation.equals("BatchWriteItem") ? write(request, call) : read(operation, request);
       call.delay();

@@ -105,7 +105,7 @@ class DynamoDbStreamTest extends StreamedTableTest {
     Set<String> shardsRead = ConcurrentHashMap.newKeySet();
     service.intercept((operation, request, real) -> {
       Reply reply = real.call();
-      if (operation.equals("Scan")) {
+      if (operation.equals("Scan") && !request.has("Limit")) {
         scans.add(request);
         delete("a");
         Thread.sleep(1_000);

@@ -12,6 +12,7 @@ import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.source.Cursor;
+import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
@@ -80,14 +81,21 @@ class StreamFailureTest extends StreamedTableTest {
                   new ChangeLayout((json, page) -> null, List.of("id"), false),
                   at);
       if (lost) {
-        assertThatThrownBy(open.apply(split)::fetch).hasMessageContaining("were missed");
+        assertThatThrownBy(() -> open.apply(split).fetch(new RowBatch()))
+            .hasMessageContaining("were missed");
         return;
       }
       Cursor restored =
           open.apply(
-              split.withPosition(Objects.requireNonNull(open.apply(split).fetch().position())));
+              split.withPosition(
+                  Objects.requireNonNull(open.apply(split).fetch(new RowBatch()).position())));
       stream.trim();
-      assertThat(client.stream(stream.arn()).table().retries().call("read", restored::fetch).rows())
+      assertThat(
+              client.stream(stream.arn())
+                  .table()
+                  .retries()
+                  .call("read", () -> restored.fetch(new RowBatch()))
+                  .rows())
           .isEmpty();
     }
   }

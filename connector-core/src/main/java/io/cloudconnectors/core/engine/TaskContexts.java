@@ -1,6 +1,6 @@
 package io.cloudconnectors.core.engine;
 
-import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.OptionalInt;
 import org.apache.seatunnel.api.common.metrics.MetricsContext;
 import org.apache.seatunnel.api.sink.SinkWriter;
@@ -19,7 +19,7 @@ public final class TaskContexts {
     try {
       count = SinkWriter.Context.class.getMethod(PARALLELISM).invoke(context);
     } catch (ReflectiveOperationException e) {
-      count = askFlink(context.getMetricsContext(), PARALLELISM);
+      count = Internals.call(flinkRuntime(context.getMetricsContext()), PARALLELISM);
     }
     return count == null ? OptionalInt.empty() : OptionalInt.of((Integer) count);
   }
@@ -31,25 +31,44 @@ public final class TaskContexts {
 
   /** Whether the job is known to take no checkpoints. On Zeta a streaming job always takes them. */
   public static boolean lacksCheckpoints(SourceReader.Context context) {
-    return Boolean.FALSE.equals(askFlink(context.getMetricsContext(), "isCheckpointingEnabled"));
+    return Boolean.FALSE.equals(
+        Internals.call(flinkRuntime(context.getMetricsContext()), "isCheckpointingEnabled"));
   }
 
   /**
-   * Calls a getter of Flink's own runtime context, which SeaTunnel passes on only inside its
-   * metrics. Returns null on another engine.
+   * Whether Flink deals rows out to this writer and others in turn, whatever their keys. It does so
+   * wherever the parallelism changes between two steps of a job.
    */
-  private static @Nullable Object askFlink(MetricsContext metrics, String getter) {
-    try {
-      for (Field field : metrics.getClass().getDeclaredFields()) {
-        if (field.getType().getSimpleName().endsWith("RuntimeContext")) {
-          field.setAccessible(true);
-          Object runtime = field.get(metrics);
-          return runtime == null ? null : runtime.getClass().getMethod(getter).invoke(runtime);
-        }
-      }
-      return null;
-    } catch (ReflectiveOperationException e) {
-      return null;
+  public static boolean dealsRowsInTurn(SinkWriter.Context context) {
+    Object runtime = flinkRuntime(context.getMetricsContext());
+    Object task =
+        Internals.call(Internals.field(runtime, "taskEnvironment"), "getTaskConfiguration");
+    if (runtime == null || task == null || writers(context).orElse(1) == 1) {
+      return false;
     }
+    try {
+      ClassLoader flink = runtime.getClass().getClassLoader();
+      Class<?> config =
+          Class.forName("org.apache.flink.streaming.api.graph.StreamConfig", true, flink);
+      Object inputs =
+          config
+              .getMethod("getInPhysicalEdges", ClassLoader.class)
+              .invoke(
+                  config.getConstructor(task.getClass()).newInstance(task),
+                  Internals.call(runtime, "getUserCodeClassLoader"));
+      return Internals.each(inputs).stream()
+          .map(edge -> String.valueOf(Internals.call(edge, "getPartitioner")))
+          .anyMatch(Arrays.asList("REBALANCE", "RESCALE", "SHUFFLE")::contains);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This Flink does not tell how rows reach a sink", e);
+    }
+  }
+
+  /**
+   * SeaTunnel passes Flink's own context on only inside its metrics. It is null on another engine.
+   */
+  private static @Nullable Object flinkRuntime(MetricsContext metrics) {
+    return Internals.fieldWhere(
+        metrics, field -> field.getType().getSimpleName().endsWith("RuntimeContext"));
   }
 }

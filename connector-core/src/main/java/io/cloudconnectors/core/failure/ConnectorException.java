@@ -69,6 +69,15 @@ public final class ConnectorException extends SeaTunnelRuntimeException {
 
   /** The failure itself if it is one of ours; otherwise one that names the action. */
   public static ConnectorException from(String action, Throwable failure) {
+    if (failure instanceof OutOfMemoryError) {
+      return failedCall(
+          "This JVM ran out of memory while it tried to "
+              + action
+              + " ("
+              + failure.getMessage()
+              + "); give it more, or lower the parallelism",
+          failure);
+    }
     if (failure instanceof ServiceFailure) {
       return failedCall("Cannot " + action + ": " + failure.getMessage(), failure.getCause());
     }

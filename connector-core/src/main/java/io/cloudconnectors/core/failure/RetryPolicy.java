@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import lombok.AccessLevel;
 import lombok.AllArgsConstructor;
 import lombok.Value;
@@ -37,6 +38,11 @@ public class RetryPolicy implements Serializable {
   String maxRetriesOption;
   @With Backoff backoff;
 
+  /**
+   * For how long after it was given up on a request that changes something may still be applied.
+   */
+  @With long lateMillis;
+
   /** One attempt. */
   @FunctionalInterface
   public interface Call<T> {
@@ -50,11 +56,12 @@ public class RetryPolicy implements Serializable {
         option,
         Integer.MAX_VALUE,
         option,
-        Backoff.DEFAULT);
+        Backoff.DEFAULT,
+        0);
   }
 
   public RetryPolicy limitedTo(int retries, String option) {
-    return new RetryPolicy(timeoutMillis, timeoutOption, retries, option, backoff);
+    return new RetryPolicy(timeoutMillis, timeoutOption, retries, option, backoff, lateMillis);
   }
 
   /**
@@ -88,6 +95,38 @@ public class RetryPolicy implements Serializable {
       throw ConnectorException.failedCall("Cannot " + action + ": interrupted", e);
     } catch (RuntimeException e) {
       throw ConnectorException.from(action, e);
+    }
+  }
+
+  /**
+   * Like {@link #call}, for a call that drops or empties a table. It returns only when no attempt
+   * that went unanswered can still be applied, since that would remove what the job writes next.
+   */
+  public <T> T callToRemove(String action, Call<T> call) {
+    AtomicLong safeAt = new AtomicLong();
+    T result =
+        call(
+            action,
+            () -> {
+              try {
+                return call.call();
+              } catch (IOException e) {
+                if (ServiceFailure.from(e).mayLandLate()) {
+                  safeAt.set(Ticker.now() + TimeUnit.MILLISECONDS.toNanos(lateMillis));
+                }
+                throw e;
+              }
+            });
+    waitUntil(action, safeAt.get());
+    return result;
+  }
+
+  /** Sleeps until that time of the {@link Ticker}. An interrupt fails the action. */
+  public static void waitUntil(String action, long time) {
+    try {
+      pause(time - Ticker.now());
+    } catch (InterruptedIOException e) {
+      throw ConnectorException.failedCall("Cannot " + action + ": interrupted", e);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.failure;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.util.Arrays;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +31,23 @@ public final class ServiceFailure extends IOException {
   @Getter private final Kind kind;
   private final String code;
 
+  /**
+   * Whether the service may apply the request even after this failure, because the client gave up
+   * on it unanswered.
+   */
+  @Getter private final boolean mayLandLate;
+
   /** The code is the service's own, for a connector that must tell some failures from others. */
   public ServiceFailure(Kind kind, String code, String message, @Nullable Throwable cause) {
+    this(kind, code, message, cause, !(cause instanceof ConnectException));
+  }
+
+  private ServiceFailure(
+      Kind kind, String code, String message, @Nullable Throwable cause, boolean unanswered) {
     super(message, cause);
     this.kind = kind;
     this.code = code;
+    this.mayLandLate = kind == Kind.IN_DOUBT && unanswered;
   }
 
   public ServiceFailure(Kind kind, String message) {
@@ -55,6 +68,11 @@ public final class ServiceFailure extends IOException {
   /** The same failure, for a caller that knows better what it means. */
   public ServiceFailure as(Kind other) {
     return new ServiceFailure(other, code, getMessage(), getCause());
+  }
+
+  /** The same failure, where the service itself has said that it is done with the request. */
+  public ServiceFailure answered() {
+    return new ServiceFailure(kind, code, getMessage(), getCause(), false);
   }
 
   /** Whether the service gave one of these codes, in any letter case. */

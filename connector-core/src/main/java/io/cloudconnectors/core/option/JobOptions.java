@@ -10,7 +10,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.extern.slf4j.Slf4j;
@@ -40,25 +39,28 @@ public final class JobOptions {
   private static final double SLOWEST_RATE = 0.01;
 
   private final String plugin;
-  private final Set<String> declared;
+
+  /** The names of the options, by their folded forms. */
+  private final Map<String, String> declared;
+
   private final Map<String, Object> values;
 
-  private JobOptions(String plugin, Set<String> declared, Map<String, Object> values) {
+  private JobOptions(String plugin, Map<String, String> declared, Map<String, Object> values) {
     this.plugin = plugin;
     this.declared = declared;
     this.values = values;
   }
 
   /**
-   * Reads a block. Options that are not declared are named in a warning and otherwise ignored.
+   * Reads a block. An option that is not declared is refused if it resembles one that is, and
+   * otherwise named in a warning.
    *
    * @param plugin such as "AmazonDynamoDB sink"
    */
   public static JobOptions of(String plugin, List<Option<?>> declared, ReadonlyConfig config) {
-    Set<String> names =
+    Map<String, String> names =
         Stream.concat(declared.stream().map(Option::key), ENGINE_KEYS.stream())
-            .map(JobOptions::fold)
-            .collect(Collectors.toSet());
+            .collect(Collectors.toMap(JobOptions::fold, name -> name, (first, again) -> first));
     Map<String, Object> block = new LinkedHashMap<>();
     for (String key : config.toMap().keySet()) {
       config
@@ -79,12 +81,25 @@ public final class JobOptions {
           if (other != null) {
             throw invalid(other + " and " + key + " are one option; remove one of them");
           }
-          if (!declared.contains(name)) {
-            log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(key));
+          if (!declared.containsKey(name)) {
+            refuseOrIgnore(key);
           }
           merged.put(name, value);
         });
     return new JobOptions(plugin, declared, merged);
+  }
+
+  private void refuseOrIgnore(String unknown) {
+    List<String> meant = MistakenNames.meantBy(unknown, declared.values());
+    if (!meant.isEmpty()) {
+      throw invalid(
+          "there is no option "
+              + Excerpt.of(unknown)
+              + "; write "
+              + String.join(" or ", meant)
+              + ", or remove it");
+    }
+    log.warn("{} has no option {}; it is ignored", plugin, Excerpt.of(unknown));
   }
 
   /** Whether the job itself gives the option. */
@@ -161,7 +176,7 @@ public final class JobOptions {
 
   private @Nullable Object raw(Option<?> option) {
     String name = fold(option.key());
-    if (!declared.contains(name)) {
+    if (!declared.containsKey(name)) {
       throw new IllegalStateException(plugin + " reads the undeclared option " + option.key());
     }
     return values.get(name);

@@ -6,8 +6,8 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.Json;
 import java.io.File;
-import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ public final class DeadLetters implements AutoCloseable {
   private final @Nullable Path file;
 
   /** This is not a channel, which an interrupt would close. */
-  private @Nullable FileOutputStream out;
+  private @Nullable RandomAccessFile out;
 
   private long rows;
   private long syncedRows;
@@ -93,15 +93,27 @@ public final class DeadLetters implements AutoCloseable {
         });
     try {
       if (out == null) {
-        out = new FileOutputStream(file.toFile(), true);
+        out = new RandomAccessFile(file.toFile(), "rw");
         log.warn("Recording bad rows in {}. The first: {}", file, failure.reason());
       }
-      out.write((escapeLoneSurrogates(line) + "\n").getBytes(UTF_8));
+      append(out, (escapeLoneSurrogates(line) + "\n").getBytes(UTF_8));
     } catch (IOException e) {
       throw unwritable(e);
     }
     rows++;
     meters.add(Meters.Meter.BAD_ROWS, 1);
+  }
+
+  /** A full disk takes a part of the line, which would make the file unreadable as JSON lines. */
+  private static void append(RandomAccessFile out, byte[] line) throws IOException {
+    long whole = out.length();
+    try {
+      out.seek(whole);
+      out.write(line);
+    } catch (IOException e) {
+      out.setLength(whole);
+      throw e;
+    }
   }
 
   /** Half a surrogate pair can be why a row is bad, and UTF-8 would make a question mark of it. */

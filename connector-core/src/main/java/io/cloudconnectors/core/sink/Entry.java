@@ -21,4 +21,9 @@ public class Entry {
 
   /** Whether it leaves no trace of earlier entries of its key, so that those need not be sent. */
   private final boolean supersedes;
+
+  /** A service that orders changes by their versions can let most later ones go without a wait. */
+  public LateEffect lateEffect() {
+    return LateEffect.UNDOES_ANY;
+  }
 }

@@ -30,6 +30,13 @@ public final class SinkOptions {
           .longType()
           .defaultValue(120_000L)
           .withDescription("How long after its first attempt a row must be stored.");
+  private static final Option<Integer> LATE_WRITE_MS =
+      Options.key("late_write_ms")
+          .intType()
+          .defaultValue(30_000)
+          .withDescription(
+              "How long a key's next change waits for a request that went unanswered.");
+
   public static final Option<Integer> MULTI_TABLE_SINK_REPLICA =
       Options.key("multi_table_sink_replica")
           .intType()
@@ -59,6 +66,14 @@ public final class SinkOptions {
           .defaultValue(false)
           .withDescription("Only ever upsert: skip DELETE and UPDATE_BEFORE rows.");
 
+  /** Only the sinks that keep one row for each key declare this one. */
+  public static final Option<Boolean> ALLOW_PARTIAL_KEY =
+      Options.key("allow_partial_key")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription(
+              "Let rows that differ in the rest of upstream's key overwrite each other.");
+
   /** The engine's own option. */
   static final Option<Integer> PARALLELISM = Options.key("parallelism").intType().noDefaultValue();
 
@@ -68,6 +83,7 @@ public final class SinkOptions {
           MAX_IN_FLIGHT_REQUESTS,
           MAX_BUFFERED_BYTES,
           WRITE_TIMEOUT_MS,
+          LATE_WRITE_MS,
           MULTI_TABLE_SINK_REPLICA,
           SCHEMA_SAVE_MODE,
           DATA_SAVE_MODE,
@@ -82,7 +98,8 @@ public final class SinkOptions {
    * The policy of a sink's writes and control calls, which only {@code write_timeout_ms} bounds.
    */
   public static RetryPolicy retries(JobOptions options) {
-    return RetryPolicy.within(options.atLeast(WRITE_TIMEOUT_MS, 1), WRITE_TIMEOUT_MS.key());
+    return RetryPolicy.within(options.atLeast(WRITE_TIMEOUT_MS, 1), WRITE_TIMEOUT_MS.key())
+        .withLateMillis(options.atLeast(LATE_WRITE_MS, 0));
   }
 
   /** The same, bounded also by the connector's own option if the job sets that. */

@@ -1,8 +1,10 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TableHints;
 import java.io.Serializable;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,8 +40,8 @@ public class Upstream implements Serializable {
   /** It is empty if it has none. */
   List<String> primaryKey;
 
-  /** The STRING fields that stand for numbers in the service that they come from. */
-  List<String> digitFields;
+  /** See {@link TableHints#notes}. */
+  Map<String, String> notes;
 
   /** Whether it comes from one of our sources. */
   boolean ours;
@@ -50,12 +53,26 @@ public class Upstream implements Serializable {
         TableHints.name(table),
         FieldType.of(table.getSeaTunnelRowType()),
         TableHints.key(table),
-        TableHints.digits(table),
+        TableHints.notes(table),
         TableHints.isOurs(table));
   }
 
   public List<Field> fields() {
     return rowType.fields();
+  }
+
+  /** Whether the source gave this hint about the field. */
+  public boolean hints(FieldHint hint, Field field) {
+    return TableHints.fields(notes, hint).contains(field.name());
+  }
+
+  /**
+   * Whether the engine pads the field's values, so that they are not spelled as they were stored.
+   */
+  public boolean isPadded(Field field) {
+    return Engine.current() != Engine.ZETA
+        && field.type().kind() == FieldType.Kind.DECIMAL
+        && hints(FieldHint.ANY_SCALE, field);
   }
 
   /** The option's text with this table's names in place of {@code ${table}} and its kin. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Getter
 public final class RowBatch {
-  private static final int MAX_ROWS = 256;
+  public static final int MAX_ROWS = 256;
   private static final int MAX_HEAP_BYTES = 512 << 10;
 
   /** What the cursor expects of its next fetch. */
@@ -37,6 +37,7 @@ public final class RowBatch {
     END
   }
 
+  private final int mostRows;
   private final List<SeaTunnelRow> rows = new ArrayList<>();
   private final List<BadRecord> badRecords = new ArrayList<>();
   private byte @Nullable [] position;
@@ -52,6 +53,17 @@ public final class RowBatch {
   private int requests;
   private double consumedUnits;
   private long lagMillis;
+
+  public RowBatch() {
+    this(MAX_ROWS);
+  }
+
+  /**
+   * Makes a batch that is full sooner, because a slow sink could not take more between checkpoints.
+   */
+  public RowBatch(int mostRows) {
+    this.mostRows = Math.min(mostRows, MAX_ROWS);
+  }
 
   /** Adds a row that took about so many bytes on the wire. */
   public void add(SeaTunnelRow row, long bytes) {
@@ -87,7 +99,7 @@ public final class RowBatch {
   }
 
   public boolean isFull() {
-    return (rows.size() >= MAX_ROWS || heapBytes >= MAX_HEAP_BYTES) && !endsInsideAnUpdate();
+    return (rows.size() >= mostRows || heapBytes >= MAX_HEAP_BYTES) && !endsInsideAnUpdate();
   }
 
   /**

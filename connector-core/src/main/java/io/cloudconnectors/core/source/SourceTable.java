@@ -16,6 +16,16 @@ public interface SourceTable extends Serializable {
 
   CatalogTable produced();
 
+  ValueLimits limits();
+
+  /**
+   * The options that would give {@link #produced}, if the job has left that to a sample; otherwise
+   * empty. Checkpoints keep the text, so it must stay the same for the same schema.
+   */
+  default String inferredSchema() {
+    return "";
+  }
+
   /** The plan for a job of this mode, where that matters. Called once, where the job is built. */
   default SourceTable in(JobMode mode) {
     return this;

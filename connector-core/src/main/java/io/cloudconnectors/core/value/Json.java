@@ -6,10 +6,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.Excerpt;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
 
 /** The one JSON factory, set up for data: services, not the parser, limit sizes. */
 public final class Json {
@@ -58,6 +62,15 @@ public final class Json {
     while (depth(json) >= depth) {
       json.nextToken();
     }
+  }
+
+  /** The fault of text that the parser has refused. */
+  public static BadValueException unreadable(String text, @Nullable IOException refusal) {
+    return new BadValueException(
+        Excerpt.quoted(text)
+            + (refusal instanceof StreamConstraintsException
+                ? " is nested deeper than 1,000 levels, or has a number of over 1,000 digits"
+                : " is not valid JSON"));
   }
 
   public static String text(Content content) {

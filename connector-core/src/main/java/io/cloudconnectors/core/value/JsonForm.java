@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.Excerpt;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +61,9 @@ public final class JsonForm {
       }
       return value;
     } catch (IOException e) {
-      throw new BadValueException(Excerpt.quoted(text) + " is not valid JSON");
+      throw Json.unreadable(text, e);
+    } catch (UncheckedIOException e) {
+      throw Json.unreadable(text, e.getCause());
     }
   }
 
@@ -174,6 +177,7 @@ public final class JsonForm {
         type.fields().stream().map(field -> of(field.type())).collect(Collectors.toList());
     Map<String, Integer> indexes =
         IntStream.range(0, names.size()).boxed().collect(Collectors.toMap(names::get, i -> i));
+    LetterCase cases = new LetterCase(names);
     return new JsonForm(
         type,
         (json, value) -> {
@@ -186,15 +190,20 @@ public final class JsonForm {
         json -> {
           require(json.isExpectedStartObjectToken(), type);
           SeaTunnelRow row = new SeaTunnelRow(names.size());
+          List<String> resembling = new ArrayList<>();
           for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             Integer index = indexes.get(name);
             if (index == null) {
+              if (cases.resemblesField(name)) {
+                resembling.add(name);
+              }
               json.nextToken();
               json.skipChildren();
             } else {
               row.setField(index, members.get(index).readMember(json, name));
             }
           }
+          resembling.forEach(name -> cases.requireOwnValue(name, row.getFields()));
           return row;
         });
   }

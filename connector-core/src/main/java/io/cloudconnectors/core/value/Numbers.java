@@ -41,6 +41,17 @@ public final class Numbers {
     }
   }
 
+  /** The parser of a DECIMAL that is not padded with zeros, since those would be part of a key. */
+  public static Parser keepingScale(FieldType type) {
+    return (text, from, length) -> {
+      BigDecimal value = toDecimal(text, from, length);
+      BigDecimal padded = fit(value, type);
+      return value.scale() > type.scale()
+          ? padded
+          : value.setScale(Math.max(0, value.scale()), RoundingMode.UNNECESSARY);
+    };
+  }
+
   /** Takes characters, so that a streaming decoder makes no string for a number. */
   @FunctionalInterface
   public interface Parser {

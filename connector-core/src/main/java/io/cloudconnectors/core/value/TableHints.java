@@ -19,14 +19,15 @@ import org.apache.seatunnel.api.table.catalog.TableSchema;
  *   <li>Its true name. Engines split names at their dots, and fail on more than three parts.
  *   <li>Its key. A declared primary key changes the SQL that other sinks generate, which would
  *       break jobs written for SeaTunnel's own sources.
- *   <li>Which STRING fields hold the digits of numbers, so that a copy's key has the same type.
+ *   <li>What its fields' types do not say: see {@link FieldHint}.
+ *   <li>Whatever a connector's source notes for its own sink.
  *   <li>That it is ours, and so no checkpoint falls between the halves of an update.
  * </ul>
  */
 public final class TableHints {
   private static final String NAME = "cloudconnectors.name.";
   private static final String KEY = "cloudconnectors.key";
-  private static final String DIGITS = "cloudconnectors.digits";
+  private static final String NOTE = "cloudconnectors.note.";
   private static final String OURS = "cloudconnectors.source";
   private static final String SEPARATOR = "\n";
   private static final Pattern SAFE = Pattern.compile("[^.]+(\\.[^.]+){0,2}");
@@ -45,8 +46,12 @@ public final class TableHints {
     return fields.isEmpty() ? table : with(table, KEY, String.join(SEPARATOR, fields));
   }
 
-  public static CatalogTable withDigits(CatalogTable table, List<String> fields) {
-    return fields.isEmpty() ? table : with(table, DIGITS, String.join(SEPARATOR, fields));
+  public static CatalogTable withFields(CatalogTable table, FieldHint hint, List<String> fields) {
+    return fields.isEmpty() ? table : withNote(table, hint.name(), String.join(SEPARATOR, fields));
+  }
+
+  public static CatalogTable withNote(CatalogTable table, String name, String text) {
+    return with(table, NOTE + name, text);
   }
 
   public static CatalogTable asOurs(CatalogTable table) {
@@ -58,9 +63,22 @@ public final class TableHints {
     return options(table).containsKey(OURS);
   }
 
-  public static List<String> digits(CatalogTable table) {
-    String fields = options(table).get(DIGITS);
-    return fields == null ? new ArrayList<>() : Arrays.asList(fields.split(SEPARATOR, -1));
+  /** The table's notes by their names, those of {@link FieldHint}s among them. */
+  public static Map<String, String> notes(CatalogTable table) {
+    Map<String, String> notes = new HashMap<>();
+    options(table)
+        .forEach((name, text) -> {
+          if (name.startsWith(NOTE)) {
+            notes.put(name.substring(NOTE.length()), text);
+          }
+        });
+    return notes;
+  }
+
+  /** The names of the fields of which the notes give this hint. */
+  public static List<String> fields(Map<String, String> notes, FieldHint hint) {
+    String fields = notes.get(hint.name());
+    return fields == null ? Collections.emptyList() : Arrays.asList(fields.split(SEPARATOR, -1));
   }
 
   /** The true name, unless a transform has renamed the table. */

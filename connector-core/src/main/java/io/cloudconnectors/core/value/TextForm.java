@@ -93,10 +93,13 @@ public final class TextForm {
 
   private static Boolean toBoolean(String text) {
     String word = text.trim();
-    if (!word.equalsIgnoreCase("true") && !word.equalsIgnoreCase("false")) {
-      throw new BadValueException(Excerpt.quoted(text) + " is neither true nor false");
+    if (word.equalsIgnoreCase("true") || word.equals("1")) {
+      return true;
     }
-    return Boolean.valueOf(word);
+    if (word.equalsIgnoreCase("false") || word.equals("0")) {
+      return false;
+    }
+    throw new BadValueException(Excerpt.quoted(text) + " is neither true nor false");
   }
 
   private static String toBase64(byte[] bytes) {

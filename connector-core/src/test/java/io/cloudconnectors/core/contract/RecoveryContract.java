@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -202,5 +204,77 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
       run.write(Tables.row(kind, row));
     }
     return row;
+  }
+
+  private Map<String, Object> withLateBound(String table, int millis) {
+    return Tables.with(
+        service.sinkOptions(table), "flush_interval_ms = 0, late_write_ms = " + millis);
+  }
+
+  private List<LedgerRow> rowsOfKey(String table) {
+    return service.ledger(table).stream().filter(row -> row.id().equals(BEFORE.id())).toList();
+  }
+
+  /** Returns the key's rows after the first change has been applied once more, a second late. */
+  private List<LedgerRow> afterALateWrite(RowKind first, RowKind second, int bound)
+      throws Exception {
+    String table = newLedger(List.of(BEFORE));
+    try (SinkRun run = new SinkRun(factory(), withLateBound(table, bound), Tables.LEDGER)) {
+      service.inject(Faults.NONE.withLateMillis(1000));
+      run.write(Tables.row(first, BEFORE));
+      run.checkpoint();
+      run.write(Tables.row(second, AFTER));
+      run.checkpoint();
+    }
+    Thread.sleep(bound < 1500 ? 1500 : 0);
+    return rowsOfKey(table);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"INSERT, INSERT", "DELETE, INSERT", "INSERT, DELETE"})
+  void aRequestThatLandsLateDoesNotDecideItsKey(RowKind first, RowKind second) throws Exception {
+    List<LedgerRow> rows = afterALateWrite(first, second, 1500);
+    if (isStore()) {
+      assertThat(rows).isEqualTo(second == RowKind.DELETE ? List.of() : List.of(AFTER));
+    } else {
+      assertThat(rows).containsExactly(BEFORE, BEFORE, BEFORE, AFTER);
+    }
+  }
+
+  @Test
+  void aRequestThatLandsLaterThanTheBoundDoes() throws Exception {
+    assertThat(afterALateWrite(RowKind.INSERT, RowKind.DELETE, 0)).endsWith(BEFORE);
+  }
+
+  @Test
+  void otherKeysGoOnWhileOneWaitsOutAnUnansweredRequest() throws Exception {
+    String table = newLedger();
+    SinkRun run = new SinkRun(factory(), withLateBound(table, 600_000), Tables.LEDGER);
+    service.inject(Faults.NONE.withLateMillis(1));
+    run.write(BEFORE);
+    run.checkpoint();
+    run.write(Tables.row(RowKind.DELETE, AFTER));
+    run.write(REKEYED);
+    await().untilAsserted(() -> assertThat(service.ledger(table)).contains(REKEYED));
+    assertThat(rowsOfKey(table)).endsWith(BEFORE);
+    run.writer().abortPrepare();
+  }
+
+  @Test
+  void aRestoredJobWaitsOutTheUnansweredRequestsOfItsCheckpoint() throws Exception {
+    String table = newLedger();
+    List<byte[]> savepoint;
+    try (SinkJob job = new SinkJob(factory(), withLateBound(table, 2500), 1, List.of())) {
+      service.inject(Faults.NONE.withLateMillis(2000));
+      job.write(0, RowKind.INSERT, BEFORE);
+      savepoint = job.checkpoint();
+    }
+    long landed = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(2200);
+    try (SinkJob job = new SinkJob(factory(), withLateBound(table, 2500), 2, savepoint)) {
+      job.write(1, RowKind.DELETE, AFTER);
+      job.checkpoint();
+    }
+    TimeUnit.NANOSECONDS.sleep(landed - System.nanoTime());
+    assertThat(rowsOfKey(table)).isEqualTo(isStore() ? List.of() : List.of(BEFORE, BEFORE, AFTER));
   }
 }

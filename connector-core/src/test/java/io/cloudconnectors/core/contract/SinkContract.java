@@ -48,7 +48,10 @@ public abstract class SinkContract<S extends StandIn> extends ServiceTest<S> {
   }
 
   protected SinkRun open(String table, String options) throws Exception {
-    return new SinkRun(factory(), Tables.with(service.sinkOptions(table), options), Tables.LEDGER);
+    return new SinkRun(
+        factory(),
+        Tables.with(service.sinkOptions(table), "late_write_ms = 50\n" + options),
+        Tables.LEDGER);
   }
 
   protected void write(String table, String options, List<LedgerRow> rows) throws Exception {

@@ -217,4 +217,19 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
       assertEachOnce(run.toEnd(), ROWS);
     }
   }
+
+  @Test
+  void columnsHaveTheLengthThatTheServicesValuesNeed() {
+    PipelineSource source =
+        SourceRun.build(factory(), service.sourceOptions(newLedger()), JobMode.BATCH);
+    assertThat(
+            source
+                .getProducedCatalogTables()
+                .getFirst()
+                .getTableSchema()
+                .getColumns()
+                .get(2)
+                .getColumnLength())
+        .isGreaterThanOrEqualTo(4 << 20);
+  }
 }

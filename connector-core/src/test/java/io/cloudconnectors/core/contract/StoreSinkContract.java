@@ -1,7 +1,9 @@
 package io.cloudconnectors.core.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
@@ -10,7 +12,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,5 +115,33 @@ public abstract class StoreSinkContract<S extends StandIn> extends SinkContract<
     service.inject(Faults.NONE.withDescribeDenied(true));
     write(table, "", Tables.ledgerRows(3));
     assertThat(service.ledger(table)).containsExactlyInAnyOrderElementsOf(Tables.ledgerRows(3));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CREATE_SCHEMA_WHEN_NOT_EXIST", "RECREATE_SCHEMA"})
+  void aKeyThatIsOnlyAPartOfUpstreamsIsRefusedUnlessTheJobMeansIt(String schemaMode)
+      throws Exception {
+    List<LedgerRow> rows = Tables.ledgerRows(2);
+    String table = newLedger(rows.subList(0, 1));
+    CatalogTable upstream = Schemas.keyedBy(Tables.LEDGER, List.of("id", "version"));
+    Map<String, Object> options =
+        Tables.with(
+            service.sinkOptions(table),
+            "data_save_mode = DROP_DATA, schema_save_mode = " + schemaMode);
+    List<SeaTunnelRow> input = List.of(Tables.row(RowKind.INSERT, rows.get(1)));
+
+    assertThatThrownBy(() -> SinkRun.write(factory(), options, upstream, input))
+        .hasMessageContainingAll(
+            "[id] is only a part of upstream's key [id, version]", "allow_partial_key");
+    assertThat(service.ledger(table)).containsExactly(rows.get(0));
+
+    SinkRun.write(factory(), Tables.with(options, "allow_partial_key = true"), upstream, input);
+    assertThat(service.ledger(table)).containsExactly(rows.get(1));
+  }
+
+  @Test
+  void aMisspelledOptionIsRefusedWithTheRightName() {
+    assertThatThrownBy(() -> open(newLedger(), "ignore_delete = true"))
+        .hasMessageContaining("no option ignore_delete; write ignore_deletes");
   }
 }

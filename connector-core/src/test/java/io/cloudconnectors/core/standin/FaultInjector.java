@@ -1,6 +1,10 @@
 package io.cloudconnectors.core.standin;
 
+import java.time.Duration;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Turns {@link Faults} into the fate of each call, and counts the traffic. Thread-safe. */
 public final class FaultInjector {
@@ -9,7 +13,9 @@ public final class FaultInjector {
     SERVE,
     THROTTLE,
     FAIL,
-    DROP_REPLY
+    DROP_REPLY,
+    /** The connection is cut, and the call is given to {@link Call#applyLate}. */
+    LATE
   }
 
   private Faults faults = Faults.NONE;
@@ -17,12 +23,16 @@ public final class FaultInjector {
   private long calls;
   private long faulted;
   private int open;
+  private boolean lateCallIsDue;
+  private long capacityUsedUntil;
   private int mostAtOnce;
 
   public synchronized void inject(Faults next) {
     faults = next;
     random = new Random(next.seed());
     calls = 0;
+    lateCallIsDue = next.lateMillis() > 0;
+    capacityUsedUntil = System.nanoTime();
     faulted = 0;
     mostAtOnce = 0;
     notifyAll();
@@ -53,6 +63,10 @@ public final class FaultInjector {
     if (stalled || happens(faults.errorRate())) {
       return Fate.FAIL;
     }
+    if (lateCallIsDue) {
+      lateCallIsDue = false;
+      return Fate.LATE;
+    }
     if (happens(faults.throttleRate())) {
       return Fate.THROTTLE;
     }
@@ -61,6 +75,20 @@ public final class FaultInjector {
 
   private synchronized boolean happens(double rate) {
     return random.nextDouble() < rate;
+  }
+
+  /** As in DynamoDB, capacity that goes unused is saved, here for ten seconds. */
+  private synchronized boolean hasCapacity() {
+    if (faults.entriesPerSecond() == 0) {
+      return true;
+    }
+    long now = System.nanoTime();
+    capacityUsedUntil = Math.max(capacityUsedUntil, now - TimeUnit.SECONDS.toNanos(10));
+    if (capacityUsedUntil > now) {
+      return false;
+    }
+    capacityUsedUntil += TimeUnit.SECONDS.toNanos(1) / faults.entriesPerSecond();
+    return true;
   }
 
   /** One data call, open until it is closed. */
@@ -78,9 +106,19 @@ public final class FaultInjector {
 
     /** Whether the next entry of the batch is to be left unapplied. */
     public boolean refusesEntry() {
-      boolean refused = happens(faults().partialRate());
+      boolean refused = happens(faults().partialRate()) || !hasCapacity();
       refusedAnEntry |= refused;
       return refused;
+    }
+
+    /** Returns at once, so that the client has long given up when the write takes effect. */
+    public void applyLate(Callable<?> write) {
+      Duration delay = Duration.ofMillis(faults().lateMillis());
+      Thread.startVirtualThread(
+          new FutureTask<>(() -> {
+            Thread.sleep(delay);
+            return write.call();
+          }));
     }
 
     /** A seeded number from 0 up to the bound, to shuffle or cut by. */

@@ -56,6 +56,8 @@ class TextFormTest {
           double         | .5                       | 0.5
           double         | -Infinity                | -Infinity
           boolean        | ' TRUE'                  | true
+          boolean        | ' 1'                     | true
+          boolean        | 0                        | false
           date           | 2024/1/2                 | 2024-01-02
           date           | 20240102                 | 2024-01-02
           date           | 2024-01-02T08:00+08:00   | 2024-01-02
@@ -95,7 +97,7 @@ class TextFormTest {
           double          | 1e309                | out of range for DOUBLE
           double          | 1d                   | is not a number
           double          | 0x1p3                | is not a number
-          boolean         | 1                    | neither true nor false
+          boolean         | 2                    | neither true nor false
           date            | 01/02/2024           | a four-digit year first
           date            | 2023-02-29           | not a leap year
           date            | 2024-01-02T00:00+01  | has a time of day

@@ -189,11 +189,13 @@ final class Connection {
 
   private static ServiceFailure failure(String permission, int status, String code, String words) {
     ServiceFailure.Kind kind = kindOf(status, code);
-    return new ServiceFailure(
-        kind,
-        code,
-        kind == ServiceFailure.Kind.FATAL ? words + advice(code, permission) : words,
-        null);
+    ServiceFailure failure =
+        new ServiceFailure(
+            kind,
+            code,
+            kind == ServiceFailure.Kind.FATAL ? words + advice(code, permission) : words,
+            null);
+    return code.isEmpty() ? failure : failure.answered();
   }
 
   /** Some codes mean different things in different calls, and there the caller changes the kind. */
@@ -201,7 +203,9 @@ final class Connection {
     if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || status == 429) {
       return ServiceFailure.Kind.THROTTLED;
     }
-    if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)) {
+    // These two statuses are those of a gateway that has given up on the server behind it.
+    if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)
+        || (code.isEmpty() && (status == 502 || status == 504))) {
       return ServiceFailure.Kind.IN_DOUBT;
     }
     // A shard is opening, moving or closed. Without a code, the reply is that of a load balancer

@@ -41,6 +41,9 @@ public final class ValueReaders {
       case BOOLEAN:
         return to.kind() == Kind.BOOLEAN || to.kind() == Kind.STRING ? parsed(to) : null;
       default:
+        if (from == DataHubType.DECIMAL && to.kind() == Kind.DECIMAL) {
+          return number(Numbers.keepingScale(to), to);
+        }
         if (to.kind() == Kind.BOOLEAN) {
           return then(number(BIGINT), ValueReaders::toBoolean);
         }
@@ -68,9 +71,12 @@ public final class ValueReaders {
     return (bytes, from, length) -> parser.apply(Utf8.decode(bytes, from, length));
   }
 
-  /** Makes no string of an ordinary number: one that is short and ends in a digit. */
   private static ValueReader number(FieldType to) {
-    Numbers.Parser parser = Numbers.parser(to);
+    return number(Numbers.parser(to), to);
+  }
+
+  /** Makes no string of an ordinary number: one that is short and ends in a digit. */
+  private static ValueReader number(Numbers.Parser parser, FieldType to) {
     ValueReader unusual = text(TextForm.of(to)::parse);
     char[] chars = new char[LONGEST_PLAIN_NUMBER];
     return (bytes, from, length) -> {

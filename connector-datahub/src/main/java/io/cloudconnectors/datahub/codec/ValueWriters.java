@@ -79,7 +79,7 @@ public final class ValueWriters {
         return (String) value;
       }
     } catch (IOException e) {
-      throw new BadValueException(Excerpt.quoted(value) + " is not valid JSON");
+      throw Json.unreadable((String) value, e);
     }
     throw new BadValueException(Excerpt.quoted(value) + " is not one JSON value");
   }

@@ -70,6 +70,7 @@ final class DataHubAdmin implements TableAdmin {
   private TopicDefinition definition() {
     List<TopicField> fields = new ArrayList<>();
     for (Field field : settings.rowType().fields()) {
+      settings.zone().requireKnown(settings.topic().toString(), field);
       add(fields, field.name(), DataHubType.holding(field.type()));
     }
     if (settings.rowKindField() != null) {
@@ -99,7 +100,11 @@ final class DataHubAdmin implements TableAdmin {
     TopicDefinition definition = definition();
     // An account that may delete but not create finds out here, while the old topic still stands.
     create(definition);
-    succeeds("delete", client::delete, ErrorCode.NO_SUCH_TOPIC);
+    settings
+        .topic()
+        .retries()
+        .callToRemove(
+            "delete " + settings.topic(), () -> succeeds(client::delete, ErrorCode.NO_SUCH_TOPIC));
     create(definition);
   }
 
@@ -125,19 +130,19 @@ final class DataHubAdmin implements TableAdmin {
 
   /** Returns false if the service refuses with one of the codes. */
   private boolean succeeds(String verb, Call call, String... codes) {
-    return client.withRetries(
-        verb,
-        () -> {
-          try {
-            call.make();
-            return true;
-          } catch (ServiceFailure failure) {
-            if (failure.hasCode(codes)) {
-              return false;
-            }
-            throw failure;
-          }
-        });
+    return client.withRetries(verb, () -> succeeds(call, codes));
+  }
+
+  private static boolean succeeds(Call call, String... codes) throws IOException {
+    try {
+      call.make();
+      return true;
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(codes)) {
+        return false;
+      }
+      throw failure;
+    }
   }
 
   @Override

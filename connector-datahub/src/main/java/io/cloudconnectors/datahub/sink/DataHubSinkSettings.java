@@ -3,16 +3,15 @@ package io.cloudconnectors.datahub.sink;
 import io.cloudconnectors.core.failure.Backoff;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.UpstreamZone;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import java.io.Serializable;
-import java.time.ZoneId;
 import java.util.List;
 import lombok.Builder;
 import lombok.Value;
@@ -34,7 +33,7 @@ class DataHubSinkSettings implements Serializable {
   FieldType rowType;
   List<Integer> keyFields;
   @Nullable String rowKindField;
-  ZoneId zone;
+  UpstreamZone zone;
 
   // These two describe a topic that is created.
   int shardCount;
@@ -54,7 +53,7 @@ class DataHubSinkSettings implements Serializable {
         .rowType(upstream.rowType())
         .keyFields(keyFields(options, upstream))
         .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))
-        .zone(TimeZoneOption.from(options))
+        .zone(UpstreamZone.from(options, upstream))
         .shardCount(upTo(options, DataHubSinkFactory.SHARD_COUNT, MAX_SHARDS))
         .lifecycleDays(upTo(options, DataHubSinkFactory.LIFECYCLE_DAYS, MAX_LIFECYCLE_DAYS))
         .build();

@@ -68,7 +68,10 @@ final class RecordEncoder implements Encoder {
       Field field = fields.get(i);
       int index = vacancy(definition, planned, field.name());
       TopicField target = definition.fields().get(index);
-      ValueWriter writer = ValueWriters.of(field.type(), target.type(), settings.zone());
+      if (target.type() == DataHubType.TIMESTAMP) {
+        settings.zone().requireKnown(settings.topic().toString(), field);
+      }
+      ValueWriter writer = ValueWriters.of(field.type(), target.type(), settings.zone().id());
       if (writer == null || (target.notNull() && field.type().kind() == FieldType.Kind.NULL)) {
         throw misfit(
             "field "

@@ -4,6 +4,7 @@ import com.aliyun.datahub.client.model.ShardEntry;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import io.cloudconnectors.datahub.client.TopicClient;
@@ -28,6 +29,9 @@ class DataHubSourceTable implements SourceTable {
 
   /** A shard gives one page per round trip, so many must be read at once. */
   private static final int CONCURRENCY = 16;
+
+  /** A record takes up to 4 MB. */
+  private static final ValueLimits LIMITS = new ValueLimits(4 << 20, ValueLimits.MICROSECONDS);
 
   TopicAddress topic;
   RecordLayout layout;
@@ -57,6 +61,11 @@ class DataHubSourceTable implements SourceTable {
   @Override
   public CatalogTable produced() {
     return layout.produced();
+  }
+
+  @Override
+  public ValueLimits limits() {
+    return LIMITS;
   }
 
   @Override

@@ -5,15 +5,19 @@ import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TableHints;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicAddress;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import io.cloudconnectors.datahub.client.TopicField;
 import java.io.Serializable;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
@@ -91,13 +95,25 @@ class RecordLayout implements Serializable {
         columns.add(Schemas.column(name, type(each)));
       }
     }
-    return new RecordLayout(
-        Schemas.withColumns(table, columns),
-        valuesType,
-        definition.fields(),
-        format,
-        metadata,
-        TimeZoneOption.from(options));
+    ZoneId zone = TimeZoneOption.from(options);
+    CatalogTable produced = Schemas.withColumns(table, columns);
+    if (!zone.equals(ZoneOffset.UTC)) {
+      produced = hint(produced, FieldHint.LOCAL_TIME, FieldType.Kind.TIMESTAMP);
+    }
+    if (!options.has(SourceOptions.SCHEMA)) {
+      produced = hint(produced, FieldHint.ANY_SCALE, FieldType.Kind.DECIMAL);
+    }
+    return new RecordLayout(produced, valuesType, definition.fields(), format, metadata, zone);
+  }
+
+  private static CatalogTable hint(CatalogTable table, FieldHint hint, FieldType.Kind ofKind) {
+    return TableHints.withFields(
+        table,
+        hint,
+        FieldType.of(table.getSeaTunnelRowType()).fields().stream()
+            .filter(field -> field.type().kind() == ofKind)
+            .map(Field::name)
+            .collect(Collectors.toList()));
   }
 
   private static TableSchema natural(JobOptions options, TopicDefinition definition) {

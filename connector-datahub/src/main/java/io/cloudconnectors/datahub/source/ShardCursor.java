@@ -49,8 +49,7 @@ final class ShardCursor implements Cursor {
   }
 
   @Override
-  public RowBatch fetch() throws IOException {
-    RowBatch batch = new RowBatch();
+  public RowBatch fetch(RowBatch batch) throws IOException {
     if (next == Position.UNKNOWN) {
       locate();
       return batch.end(position(), RowBatch.Next.MORE);

@@ -143,7 +143,8 @@ class ValueConversionTest {
           TINYINT   | 1                | BOOLEAN       | true
           DOUBLE    | 1.5E2            | INT           | 150
           DOUBLE    | -Infinity        | DOUBLE        | -Infinity
-          DECIMAL   | 1.5              | DECIMAL(4, 2) | 1.50
+          DECIMAL   | 1.5              | DECIMAL(4, 2) | 1.5
+          DECIMAL   | 1.5000           | DECIMAL(4, 2) | 1.50
           DECIMAL   | 1.50             | STRING        | 1.50
           BOOLEAN   | True             | BOOLEAN       | true
           TIMESTAMP | -1               | TIMESTAMP     | 1969-12-31T18:59:59.999999

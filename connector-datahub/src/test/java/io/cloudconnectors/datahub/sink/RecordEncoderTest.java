@@ -3,17 +3,23 @@ package io.cloudconnectors.datahub.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.aliyun.datahub.client.model.protobuf.DatahubProtos;
+import io.cloudconnectors.core.contract.Tables;
+import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Entry;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.UpstreamZone;
+import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import io.cloudconnectors.datahub.codec.SdkRecords;
 import java.io.IOException;
-import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** Our own protobuf, held against the SDK's. */
@@ -29,7 +35,13 @@ class RecordEncoderTest {
             .topic(SdkRecords.TOPIC)
             .rowType(SdkRecords.ROW)
             .keyFields(List.of())
-            .zone(ZoneOffset.UTC)
+            .zone(
+                UpstreamZone.from(
+                    JobOptions.of(
+                        "test",
+                        DataHubOptions.ALL,
+                        ReadonlyConfig.fromMap(Map.of("time_zone", "UTC"))),
+                    Upstream.of(Tables.LEDGER)))
             .build();
     RecordEncoder encoder =
         new RecordEncoder(table, new TopicDefinition(SdkRecords.FIELDS, 1, false));

@@ -48,11 +48,11 @@ class RecordMappingTest extends DataHubTest {
   }
 
   @Test
-  void aTimestampIsInUtcUnlessAZoneIsNamed() throws Exception {
+  void aTimestampIsInTheZoneThatTheJobNames() throws Exception {
     String topic = newTopic("at TIMESTAMP");
     SeaTunnelRow row = row(LocalDateTime.of(1970, 1, 1, 8, 0, 0, 1_999));
 
-    write(topic, "", "at = timestamp", row);
+    write(topic, "time_zone = UTC", "at = timestamp", row);
     write(topic, "time_zone = Asia/Shanghai", "at = timestamp", row);
 
     assertThat(service.dump(topic)).containsExactly(Map.of("at", "28800000001"), Map.of("at", "1"));

@@ -23,7 +23,7 @@ class TopicCreationTest extends DataHubTest {
 
     write(
         topic,
-        "shard_count = 2, lifecycle_days = 7, row_kind_field = op",
+        "shard_count = 2, lifecycle_days = 7, row_kind_field = op, time_zone = UTC",
         "ID = int, price = \"decimal(5, 2)\", at = timestamp, day = date, tags = \"array<int>\"");
 
     assertThat(service.mock().topic(topic).fields())

@@ -43,7 +43,7 @@ class RowMappingTest extends DataHubTest {
         .containsExactly(
             List.of(
                 (short) 7,
-                new BigDecimal("1.5").setScale(18),
+                new BigDecimal("1.5"),
                 LocalDateTime.of(1970, 1, 1, 8, 0, 0, 1000),
                 "{\"a\": 1}",
                 ""));

@@ -28,10 +28,10 @@ record RecordCalls(FaultInjector injector, boolean metered) {
   /** A put to one shard stores all its records or none. */
   void putToShard(Wire wire, MockTopic topic, String shard)
       throws IOException, InterruptedException {
+    byte[] payload = wire.payload();
     serve(
         wire,
         call -> {
-          byte[] payload = wire.payload();
           List<RecordEntry> records = records(payload);
           records.forEach(this::checkPoison);
           if (call.refusesEntry()) {
@@ -43,10 +43,11 @@ record RecordCalls(FaultInjector injector, boolean metered) {
   }
 
   void put(Wire wire, MockTopic topic) throws IOException, InterruptedException {
+    byte[] payload = wire.payload();
     serve(
         wire,
         call -> {
-          List<RecordEntry> records = records(wire.payload());
+          List<RecordEntry> records = records(payload);
           PutRecordsResponse.Builder reply = PutRecordsResponse.newBuilder();
           for (int i = 0; i < records.size(); i++) {
             try {
@@ -84,6 +85,10 @@ record RecordCalls(FaultInjector injector, boolean metered) {
         throw Refusal.throttled();
       } else if (call.fate() == Fate.FAIL) {
         throw new Refusal("InternalServerError", "The service is busy; try again.");
+      }
+      if (call.fate() == Fate.LATE) {
+        call.applyLate(() -> work.apply(call));
+        return;
       }
       reply = work.apply(call);
       call.delay();

@@ -94,14 +94,25 @@ public final class TableClient implements AutoCloseable {
 
   /** Opens a stream of encoded {@link ReadRowsResponse}s. It has no deadline: scans take hours. */
   public Responses readRows(ReadRowsRequest.Builder request) {
+    return readRows(request, connection.get().callOptions());
+  }
+
+  private Responses readRows(ReadRowsRequest.Builder request, CallOptions options) {
     return new Responses(
-        channel.newCall(
-            READ_ROWS, connection.get().callOptions().withExecutor(MoreExecutors.directExecutor())),
+        channel.newCall(READ_ROWS, options.withExecutor(MoreExecutors.directExecutor())),
         request
             .setTableName(address.tableName())
             .setAuthorizedViewName(address.viewName())
             .setAppProfileId(address.appProfile())
             .build());
+  }
+
+  /** The same with a deadline, for a caller that has no other way to give up. */
+  public Responses readFewRows(ReadRowsRequest.Builder request) {
+    long millis =
+        Math.min(address.retries().timeoutMillis(), TimeUnit.SECONDS.toMillis(ATTEMPT_SECONDS));
+    return readRows(
+        request, connection.get().callOptions().withDeadlineAfter(millis, TimeUnit.MILLISECONDS));
   }
 
   /** Waits for a stream's next response, which is null after the last. */
@@ -185,17 +196,24 @@ public final class TableClient implements AutoCloseable {
    */
   public <T> T administer(
       String verb, String permission, Function<BigtableTableAdminClientV2, T> calls) {
+    return address.retries().call(verb + " " + address.name(), () -> attempt(permission, calls));
+  }
+
+  /** The same for calls that drop or empty the table. */
+  public <T> T remove(
+      String verb, String permission, Function<BigtableTableAdminClientV2, T> calls) {
     return address
         .retries()
-        .call(
-            verb + " " + address.name(),
-            () -> {
-              try {
-                return calls.apply(connection.get().admin());
-              } catch (ApiException e) {
-                throw failure(Status.fromThrowable(e), permission);
-              }
-            });
+        .callToRemove(verb + " " + address.name(), () -> attempt(permission, calls));
+  }
+
+  private <T> T attempt(String permission, Function<BigtableTableAdminClientV2, T> calls)
+      throws IOException {
+    try {
+      return calls.apply(connection.get().admin());
+    } catch (ApiException e) {
+      throw failure(Status.fromThrowable(e), permission);
+    }
   }
 
   /** The failure of a call that needs this permission. It also readies the channels for a retry. */

@@ -1,11 +1,16 @@
 package io.cloudconnectors.bigtable.client;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
+import com.google.bigtable.admin.v2.GcRule;
 import com.google.bigtable.admin.v2.Table;
+import com.google.common.collect.Maps;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import lombok.Value;
 
@@ -17,14 +22,16 @@ public class TableDefinition {
 
   /** This describes a table that is yet to be created. */
   public static final TableDefinition MISSING =
-      new TableDefinition(TableAdmin.Presence.MISSING, Collections.emptySet(), MILLISECOND);
+      new TableDefinition(TableAdmin.Presence.MISSING, Collections.emptyMap(), MILLISECOND);
 
   /** This describes a table that the account may not describe. */
   public static final TableDefinition UNKNOWN =
-      new TableDefinition(TableAdmin.Presence.UNKNOWN, Collections.emptySet(), MILLISECOND);
+      new TableDefinition(TableAdmin.Presence.UNKNOWN, Collections.emptyMap(), MILLISECOND);
 
   TableAdmin.Presence presence;
-  Set<String> families;
+
+  /** The garbage-collection rule of each family, by its name. */
+  Map<String, GcRule> gcRules;
 
   /** Timestamps must be multiples of this. */
   long granularity;
@@ -32,8 +39,12 @@ public class TableDefinition {
   static TableDefinition of(Table table) {
     return new TableDefinition(
         TableAdmin.Presence.PRESENT,
-        new TreeSet<>(table.getColumnFamiliesMap().keySet()),
+        new TreeMap<>(Maps.transformValues(table.getColumnFamiliesMap(), ColumnFamily::getGcRule)),
         table.getGranularity() == Table.TimestampGranularity.MICROS ? 1 : MILLISECOND);
+  }
+
+  public Set<String> families() {
+    return gcRules.keySet();
   }
 
   public boolean isKnown() {
@@ -57,7 +68,7 @@ public class TableDefinition {
               + " lacks the column families "
               + lacking
               + " and has "
-              + families
+              + families()
               + "; "
               + remedy);
     }
@@ -66,7 +77,7 @@ public class TableDefinition {
   /** Those of the families that the table is known to lack. */
   public Set<String> lacking(Collection<String> wanted) {
     Set<String> lacking = new TreeSet<>(isKnown() ? wanted : Collections.emptySet());
-    lacking.removeAll(families);
+    lacking.removeAll(families());
     return lacking;
   }
 }

@@ -15,11 +15,17 @@ import lombok.Value;
 public class CellEncoding implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** Whether the job gives {@code cell_encoding}. */
+  boolean stated;
+
   boolean allText;
   ImmutableSet<Integer> textFields;
 
   public static CellEncoding from(JobOptions options, List<Field> fields) {
-    options.requireAtMostOne(BigtableOptions.CELL_ENCODING, BigtableOptions.TEXT_COLUMNS);
+    boolean allText = options.get(BigtableOptions.CELL_ENCODING) == Encoding.TEXT;
+    if (allText) {
+      options.requireAtMostOne(BigtableOptions.CELL_ENCODING, BigtableOptions.TEXT_COLUMNS);
+    }
     ImmutableSet.Builder<Integer> named = ImmutableSet.builder();
     if (options.has(BigtableOptions.TEXT_COLUMNS)) {
       for (String name : options.get(BigtableOptions.TEXT_COLUMNS)) {
@@ -34,13 +40,19 @@ public class CellEncoding implements Serializable {
         named.add(index);
       }
     }
-    return new CellEncoding(
-        options.get(BigtableOptions.CELL_ENCODING) == Encoding.TEXT, named.build());
+    return new CellEncoding(options.has(BigtableOptions.CELL_ENCODING), allText, named.build());
   }
 
   public CellForm form(Column column) {
     return allText || textFields.contains(column.field())
         ? CellForm.textual(column.type())
         : CellForm.of(column.type());
+  }
+
+  /**
+   * Whether the column holds numbers that are taken as big-endian only because that is the default.
+   */
+  public boolean isAssumedBinary(Column column) {
+    return !stated && column.type().kind().isNumber() && form(column).width() > 0;
   }
 }

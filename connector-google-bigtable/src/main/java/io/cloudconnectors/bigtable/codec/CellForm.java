@@ -46,7 +46,7 @@ public final class CellForm {
             type,
             1,
             value -> new byte[] {(byte) ((Boolean) value ? 1 : 0)},
-            (bytes, from, length) -> bytes[from] != 0);
+            (bytes, from, length) -> toBoolean(bytes[from]));
       case TINYINT:
         return new CellForm(
             type, 1, value -> new byte[] {(Byte) value}, (bytes, from, length) -> bytes[from]);
@@ -143,6 +143,16 @@ public final class CellForm {
               + "; declare the type that was stored, or STRING or BYTES");
     }
     return reader.read(bytes, from, length);
+  }
+
+  /** HBase writes true as 0xFF. */
+  private static boolean toBoolean(byte cell) {
+    if (cell != 0 && cell != 1 && cell != (byte) 0xFF) {
+      throw new BadValueException(
+          Excerpt.quoted(new byte[] {cell})
+              + " is no binary BOOLEAN, which is 0x00, 0x01 or 0xFF; for text, set text_columns or cell_encoding");
+    }
+    return cell != 0;
   }
 
   private static String withSeconds(LocalTime time) {

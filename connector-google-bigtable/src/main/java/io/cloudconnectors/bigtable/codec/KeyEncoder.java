@@ -25,6 +25,7 @@ public final class KeyEncoder {
   private final List<KeyPart> parts;
   private final CellForm[] forms;
   private final byte[] delimiter;
+  private final boolean nullIsEmpty;
 
   /** Whether keys are checked for ambiguity. A job opts out by giving "" as its delimiter. */
   private final boolean guarded;
@@ -35,7 +36,9 @@ public final class KeyEncoder {
   /** The one part whose measure has differed from the first key's. */
   private @Nullable KeyPart varying;
 
-  public KeyEncoder(String action, List<KeyPart> parts, @Nullable String delimiter) {
+  public KeyEncoder(
+      String action, List<KeyPart> parts, @Nullable String delimiter, boolean nullIsEmpty) {
+    this.nullIsEmpty = nullIsEmpty;
     this.action = action;
     this.parts = parts;
     this.forms = parts.stream().map(KeyPart::form).toArray(CellForm[]::new);
@@ -72,6 +75,10 @@ public final class KeyEncoder {
   private byte[] part(SeaTunnelRow row, int i) {
     Object value = row.getField(parts.get(i).index());
     try {
+      if (value == null && !nullIsEmpty && forms.length > 1) {
+        throw new BadValueException(
+            "a null in a row key could not be told from an empty value; fill it upstream, or set null_mode = empty");
+      }
       return value == null ? NOTHING : forms[i].encode(value);
     } catch (BadValueException e) {
       throw e.in(parts.get(i).field().name());

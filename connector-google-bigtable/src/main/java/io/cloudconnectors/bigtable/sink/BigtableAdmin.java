@@ -3,7 +3,6 @@ package io.cloudconnectors.bigtable.sink;
 import com.google.api.gax.rpc.AlreadyExistsException;
 import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.NotFoundException;
-import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
 import com.google.bigtable.admin.v2.Table;
@@ -18,6 +17,7 @@ import io.cloudconnectors.core.sink.TableAdmin;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.Set;
+import java.util.TreeSet;
 import lombok.RequiredArgsConstructor;
 
 /** The save modes' calls to Bigtable. */
@@ -37,12 +37,13 @@ final class BigtableAdmin implements TableAdmin {
       throw ConnectorException.invalidJob(
           client.address().name() + " does not exist, and so neither does authorized_view_id");
     }
-    create(settings.families(TableDefinition.MISSING));
+    create(settings.familiesToCreate(TableDefinition.MISSING), TableDefinition.MISSING);
   }
 
-  private void create(Set<String> families) {
+  private void create(Set<String> families, TableDefinition replaced) {
     Table.Builder table = Table.newBuilder();
-    families.forEach(family -> table.putColumnFamilies(family, ColumnFamily.getDefaultInstance()));
+    families.forEach(
+        family -> table.putColumnFamilies(family, settings.newFamilies().define(family, replaced)));
     client.administer(
         "create",
         "bigtable.tables.create",
@@ -61,15 +62,14 @@ final class BigtableAdmin implements TableAdmin {
   @Override
   public void addMissingParts() {
     TableDefinition definition = client.describe();
-    definition.lacking(settings.families(definition)).forEach(this::addFamily);
+    definition.lacking(settings.familiesToCreate(definition)).forEach(this::addFamily);
   }
 
-  /** The family has no garbage-collection rule, and so loses no version. */
   void addFamily(String family) {
     Modification creation =
         Modification.newBuilder()
             .setId(family)
-            .setCreate(ColumnFamily.getDefaultInstance())
+            .setCreate(settings.newFamilies().define(family, TableDefinition.MISSING))
             .build();
     client.administer(
         "add the column family " + family + " to",
@@ -90,8 +90,13 @@ final class BigtableAdmin implements TableAdmin {
   /** The families are planned first, so a ROW field that stood for one still does. */
   @Override
   public void recreate() {
-    Set<String> families = settings.families(client.describe());
-    client.administer(
+    TableDefinition replaced = client.describe();
+    Set<String> families = new TreeSet<>(settings.familiesToCreate(replaced));
+    if (settings.cells() != null) {
+      // A family that is added only at its first cell would no longer know its rule.
+      families.addAll(replaced.families());
+    }
+    client.remove(
         "drop",
         "bigtable.tables.delete",
         admin -> {
@@ -102,7 +107,7 @@ final class BigtableAdmin implements TableAdmin {
             return false;
           }
         });
-    create(families);
+    create(families, replaced);
   }
 
   @Override
@@ -112,7 +117,7 @@ final class BigtableAdmin implements TableAdmin {
 
   private boolean readsAnyRow() throws IOException {
     Responses call =
-        client.readRows(
+        client.readFewRows(
             ReadRowsRequest.newBuilder()
                 .setRowsLimit(1)
                 .setFilter(RowFilter.newBuilder().setStripValueTransformer(true)));
@@ -132,7 +137,7 @@ final class BigtableAdmin implements TableAdmin {
             .setName(client.address().path())
             .setDeleteAllDataFromTable(true)
             .build();
-    client.administer(
+    client.remove(
         "empty", "bigtable.tables.mutateRows", admin -> admin.dropRowRangeCallable().call(request));
   }
 

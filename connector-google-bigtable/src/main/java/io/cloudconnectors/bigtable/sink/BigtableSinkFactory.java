@@ -32,6 +32,16 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
   static final Option<String> VERSION_COLUMN =
       OptionBuilders.text("version_column", "The field that gives the cells' timestamp.");
 
+  static final Option<VersionColumn.Unit> VERSION_UNIT =
+      Options.key("version_unit")
+          .enumType(VersionColumn.Unit.class)
+          .noDefaultValue()
+          .withDescription("What a BIGINT in version_column counts since 1970.");
+
+  static final Option<String> GC_RULE =
+      OptionBuilders.text(
+          "gc_rule", "The garbage-collection rule of the families that the sink creates.");
+
   static final Option<BigtableSinkSettings.NullMode> NULL_MODE =
       Options.key("null_mode")
           .enumType(BigtableSinkSettings.NullMode.class)
@@ -57,6 +67,9 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
         COLUMN_FAMILY,
         MAP_COLUMNS,
         VERSION_COLUMN,
+        VERSION_UNIT,
+        GC_RULE,
+        SinkOptions.ALLOW_PARTIAL_KEY,
         TimeZoneOption.TIME_ZONE,
         NULL_MODE,
         BATCH_MUTATION_SIZE,

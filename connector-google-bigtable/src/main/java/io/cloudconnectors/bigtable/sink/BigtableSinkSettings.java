@@ -5,15 +5,18 @@ import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellEncoding;
 import io.cloudconnectors.bigtable.codec.KeyPart;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.UpstreamKey;
 import java.io.Serializable;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import lombok.Builder;
 import lombok.Value;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +45,7 @@ class BigtableSinkSettings implements Serializable {
   ColumnLayout layout;
   CellEncoding encoding;
   @Nullable VersionColumn version;
+  NewFamilies newFamilies;
   NullMode nullMode;
   boolean ignoreDeletes;
   int batchRows;
@@ -64,10 +68,24 @@ class BigtableSinkSettings implements Serializable {
     if (keyFields.isEmpty()) {
       throw options.invalid("option rowkey_column must name at least one field");
     }
-    VersionColumn version = VersionColumn.from(options, upstream);
-    Set<Integer> notCells = new HashSet<>(keyFields);
+    for (int index : keyFields) {
+      if (upstream.isPadded(upstream.fields().get(index))) {
+        throw options.invalid(
+            "this engine would pad the key field "
+                + Excerpt.of(upstream.fields().get(index).name())
+                + " to 18 decimal places; give the source a schema with the field's own scale");
+      }
+    }
+    TableAddress address =
+        TableAddress.from(
+            options, upstream.fillIn(options, BigtableOptions.TABLE), SinkOptions.retries(options));
+    VersionColumn version = VersionColumn.from(options, upstream, address.name());
+    Set<Integer> notCells = new LinkedHashSet<>(keyFields);
     if (version != null) {
       notCells.add(version.index());
+    }
+    if (!cellMode) {
+      checkKey(options, upstream, address, notCells);
     }
     if (version != null
         && options.has(BigtableSinkFactory.MAP_COLUMNS)
@@ -84,11 +102,8 @@ class BigtableSinkSettings implements Serializable {
     return builder()
         .cells(cellMode ? CellLayout.from(options, upstream, keyFields) : null)
         .encoding(CellEncoding.from(options, upstream.fields()))
-        .address(
-            TableAddress.from(
-                options,
-                upstream.fillIn(options, BigtableOptions.TABLE),
-                SinkOptions.retries(options)))
+        .address(address)
+        .newFamilies(NewFamilies.from(options, upstream, cellMode))
         .key(KeyPart.from(options, upstream.fields(), keyFields))
         .delimiter(options.verbatim(BigtableOptions.ROWKEY_DELIMITER))
         .layout(ColumnLayout.from(options, upstream, notCells))
@@ -103,5 +118,21 @@ class BigtableSinkSettings implements Serializable {
   /** The families that are known to be needed before a row is seen. */
   Set<String> families(TableDefinition table) {
     return cells == null ? layout.families(table) : Collections.emptySet();
+  }
+
+  /** An exact copy gets all the families of its origin, also those that have no cells. */
+  Set<String> familiesToCreate(TableDefinition table) {
+    return cells == null ? families(table) : newFamilies.copied().keySet();
+  }
+
+  /** A row is told from others by its key, and where it has one by its version. */
+  private static void checkKey(
+      JobOptions options, Upstream upstream, TableAddress address, Set<Integer> identity) {
+    UpstreamKey.from(options, upstream)
+        .requireWholeIn(
+            address.name(),
+            identity.stream()
+                .map(index -> upstream.fields().get(index).name())
+                .collect(Collectors.toList()));
   }
 }

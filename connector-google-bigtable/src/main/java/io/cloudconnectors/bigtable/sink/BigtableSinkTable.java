@@ -51,6 +51,11 @@ final class BigtableSinkTable implements SinkTable {
 
   @Override
   public SinkSession open() {
+    VersionColumn version = settings.version();
+    if (version != null) {
+      // The worker's zone may differ from that of the machine that planned the job.
+      version.zone().requireKnown(name(), version.field());
+    }
     TableClient client = settings.address().open();
     try {
       TableDefinition definition = client.describe();

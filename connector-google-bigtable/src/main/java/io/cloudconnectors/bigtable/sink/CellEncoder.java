@@ -15,6 +15,7 @@ import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.Utf8;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -45,7 +46,7 @@ final class CellEncoder implements Encoder {
     this.action = "write to " + settings.address().name();
     this.layout = layout;
     this.granularity = definition.granularity();
-    this.keys = new KeyEncoder(action, settings.key(), settings.delimiter());
+    this.keys = new KeyEncoder(action, settings.key(), settings.delimiter(), false);
     this.qualifiers = CellForm.of(layout.fields().get(layout.qualifier()).type());
     this.values = CellForm.of(layout.fields().get(layout.value()).type());
     this.provideFamily = provideFamily;
@@ -68,7 +69,10 @@ final class CellEncoder implements Encoder {
               ProtoWriter.sizeOf(key.bytes().length) + column.sizeOfSet(timestamp, value));
       entry.bytes(MutateRowsRequest.Entry.ROW_KEY_FIELD_NUMBER, key.bytes());
       column.set(entry, timestamp, value);
-      return new Entry(key, entry.finish(), 1, false);
+      // Only the same version of the same column can be undone, so each counts as a column of its
+      // own.
+      long cell = 1L << (Arrays.hashCode(qualifier) + Arrays.hashCode(timestamp));
+      return new TimestampedEntry(key, entry.finish(), 1, 0, cell, 0);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
     }

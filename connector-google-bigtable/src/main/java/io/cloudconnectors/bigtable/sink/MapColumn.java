@@ -43,6 +43,10 @@ final class MapColumn {
             .toByteArray();
   }
 
+  String family() {
+    return column.family();
+  }
+
   /** One mutation. Which keys the map once had is unknown, so the whole family goes. */
   void clear(ProtoWriter out) {
     out.raw(clearing);

@@ -108,6 +108,10 @@ final class MutateRowsSender implements Sender {
             : client.failure(
                 Status.fromCodeValue(code).withDescription(answer.getStatus().getMessage()),
                 PERMISSION);
+    // Only an entry that ran out of time may still be under way when the service reports on it.
+    if (failure != null && code != Status.Code.DEADLINE_EXCEEDED.value()) {
+      failure = failure.answered();
+    }
     for (int i = runs[run]; i < runs[run + 1]; i++) {
       if (failure == null) {
         batch.stored(i);

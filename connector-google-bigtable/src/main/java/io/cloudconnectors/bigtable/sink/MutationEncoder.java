@@ -12,6 +12,8 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.StoreEncoder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,11 +32,17 @@ final class MutationEncoder implements StoreEncoder {
   private final BigtableSinkSettings settings;
   private final String action;
   private final long granularity;
+
+  /** The distance to the next timestamp that this encoder could give. */
+  private final long step;
+
+  private final MaxAges maxAges;
   private final CellClock clock;
   private final KeyEncoder keys;
   private final Column[] columns;
   private final CellForm[] forms;
   private final MapColumn[] maps;
+  private final String markerFamily;
 
   /**
    * There is one for each column, and last the marker's: an empty cell in a row that has no other.
@@ -44,6 +52,7 @@ final class MutationEncoder implements StoreEncoder {
   // The mutations of the maps of the row at hand.
   private ProtoWriter ofMaps = new ProtoWriter(0);
   private int mapMutations;
+  private boolean clearsFamilies;
 
   private long micros = -1;
   private byte[] timestamp = EMPTY;
@@ -53,7 +62,14 @@ final class MutationEncoder implements StoreEncoder {
     this.action = "write to " + settings.address().name();
     this.granularity = definition.granularity();
     this.clock = clock;
-    this.keys = new KeyEncoder(action, settings.key(), settings.delimiter());
+    this.step = settings.version() == null ? TableDefinition.MILLISECOND : granularity;
+    this.maxAges = new MaxAges(definition, clock);
+    this.keys =
+        new KeyEncoder(
+            action,
+            settings.key(),
+            settings.delimiter(),
+            settings.nullMode() == BigtableSinkSettings.NullMode.EMPTY);
     List<Column> planned = settings.layout().columns(definition);
     if (planned.size() >= MutateRowsSender.MAX_MUTATIONS) {
       throw ConnectorException.invalidJob(
@@ -75,11 +91,12 @@ final class MutationEncoder implements StoreEncoder {
                     settings.encoding().form(column),
                     settings.nullMode() == BigtableSinkSettings.NullMode.SKIP))
             .toArray(MapColumn[]::new);
+    this.markerFamily = settings.layout().markerFamily(planned);
     this.writers =
         Stream.concat(
                 Arrays.stream(columns)
                     .map(column -> new ColumnWriter(column.family(), column.qualifier())),
-                Stream.of(new ColumnWriter(settings.layout().markerFamily(planned), "")))
+                Stream.of(new ColumnWriter(markerFamily, "")))
             .toArray(ColumnWriter[]::new);
   }
 
@@ -93,6 +110,7 @@ final class MutationEncoder implements StoreEncoder {
       for (int i = 0; i < columns.length; i++) {
         Object value = value(row, columns[i]);
         if (value != null || settings.nullMode() == BigtableSinkSettings.NullMode.EMPTY) {
+          requireKept(columns[i].family());
           cells[i] = value == null ? EMPTY : cell(i, value);
           any = true;
         }
@@ -102,9 +120,13 @@ final class MutationEncoder implements StoreEncoder {
       for (MapColumn map : maps) {
         int set = map.set(ofMaps, row, timestamp);
         mapMutations += set;
+        if (set > 0) {
+          requireKept(map.family());
+        }
         any |= set > 0;
       }
       if (!any) {
+        requireKept(markerFamily);
         cells[columns.length] = EMPTY;
       }
       return entry(key, cells, clears ? columns.length : 0);
@@ -133,6 +155,7 @@ final class MutationEncoder implements StoreEncoder {
   private void clearMaps(boolean inTable) {
     if (maps.length > 0) {
       ofMaps = new ProtoWriter(Math.min(ofMaps.size(), USUAL_MAP_BYTES));
+      clearsFamilies = inTable;
       mapMutations = inTable ? maps.length : 0;
       for (int i = 0; i < mapMutations; i++) {
         maps[i].clear(ofMaps);
@@ -149,6 +172,19 @@ final class MutationEncoder implements StoreEncoder {
     if (next != micros) {
       micros = next;
       timestamp = ColumnWriter.timestamp(next);
+    }
+  }
+
+  private void requireKept(String family) {
+    VersionColumn version = settings.version();
+    if (version != null && maxAges.hasExpired(family, micros)) {
+      throw new BadValueException(
+              "the version "
+                  + Instant.EPOCH.plus(micros, ChronoUnit.MICROS)
+                  + " is older than the max age of the family "
+                  + family
+                  + ", so Bigtable would delete the cells; check version_column and version_unit")
+          .in(version.field().name());
     }
   }
 
@@ -173,10 +209,7 @@ final class MutationEncoder implements StoreEncoder {
    * @param cleared so many of the first columns are deleted where no cell is given
    */
   private Entry entry(RowKey key, byte[][] cells, int cleared) {
-    byte[] range =
-        cleared == 0 || settings.version() == null
-            ? EMPTY
-            : ColumnWriter.before(micros + granularity);
+    byte[] range = cleared == 0 ? EMPTY : ColumnWriter.before(micros + step);
     long size = (long) ProtoWriter.sizeOf(key.bytes().length) + ofMaps.size();
     int mutations = mapMutations;
     for (int i = 0; i < cells.length; i++) {
@@ -200,13 +233,21 @@ final class MutationEncoder implements StoreEncoder {
     if (mapMutations > 0) {
       out.raw(ofMaps.finish());
     }
+    // The maps' cells count as one more column.
+
+    long sets = mapMutations > 0 ? 1L << cells.length : 0;
+    long deletes = 0;
     for (int i = 0; i < cells.length; i++) {
       if (cells[i] != null) {
         writers[i].set(out, timestamp, cells[i]);
+        sets |= 1L << i;
       } else if (i < cleared) {
         writers[i].delete(out, range);
+        deletes |= 1L << i;
       }
     }
-    return new Entry(key, out.finish(), mutations, false);
+    return clearsFamilies
+        ? TimestampedEntry.unbounded(key, out.finish(), mutations)
+        : new TimestampedEntry(key, out.finish(), mutations, micros, sets, deletes);
   }
 }

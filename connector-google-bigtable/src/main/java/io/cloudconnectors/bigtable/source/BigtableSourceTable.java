@@ -1,15 +1,18 @@
 package io.cloudconnectors.bigtable.source;
 
+import com.google.bigtable.admin.v2.GcRule;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.Column;
+import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
@@ -23,40 +26,55 @@ final class BigtableSourceTable implements SourceTable {
   /** These are enough to keep every fetching thread busy although splits take unequal times. */
   private static final int SPLITS_PER_READER = 16;
 
+  /** A cell takes up to 100 MiB. */
+  private static final ValueLimits LIMITS = new ValueLimits(100 << 20, ValueLimits.NANOSECONDS);
+
   private final BigtableSourceSettings settings;
 
   /** It is at the table's granularity. */
   private final TimeWindow window;
 
   private final List<Tablets> tablets;
+  private final Map<String, GcRule> gcRules;
 
   static BigtableSourceTable plan(BigtableSourceSettings settings) {
     try (TableClient client = settings.address().open()) {
       TableDefinition definition = client.describe();
-      checkFit(settings, definition);
+      checkFit(settings, definition, client);
       return new BigtableSourceTable(
           settings,
           settings.window().alignedTo(definition),
-          Tablets.sample(client, settings.ranges()));
+          Tablets.sample(client, settings.ranges()),
+          definition.gcRules());
     }
   }
 
-  private static void checkFit(BigtableSourceSettings settings, TableDefinition definition) {
+  private static void checkFit(
+      BigtableSourceSettings settings, TableDefinition definition, TableClient client) {
     definition.requireTable(
         settings.address(), "check the options table, instance_id and project_id");
     RowLayout layout = settings.layout();
     if (layout != null) {
       definition.requireFamilies(
           settings.address(), Column.families(layout.columns()), "mend the schema");
+      TextNumbers.refuse(settings, layout, client);
     }
   }
 
   @Override
   public CatalogTable produced() {
     RowLayout layout = settings.layout();
-    List<String> key = layout == null ? Collections.emptyList() : layout.primaryKey();
+    if (layout == null) {
+      return GcRules.noteOn(settings.declared(), gcRules);
+    }
+    List<String> key = layout.primaryKey();
     boolean keep = key.isEmpty() || settings.declared().getTableSchema().getPrimaryKey() != null;
     return keep ? settings.declared() : Schemas.keyedBy(settings.declared(), key);
+  }
+
+  @Override
+  public ValueLimits limits() {
+    return LIMITS;
   }
 
   @Override

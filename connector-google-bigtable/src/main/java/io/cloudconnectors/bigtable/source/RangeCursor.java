@@ -64,8 +64,7 @@ final class RangeCursor implements Cursor {
    * with it.
    */
   @Override
-  public RowBatch fetch() throws IOException {
-    RowBatch batch = new RowBatch();
+  public RowBatch fetch(RowBatch batch) throws IOException {
     if (stream != null && !counted) {
       counted = true;
       batch.requested();

@@ -1,5 +1,7 @@
 package io.cloudconnectors.bigtable.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.CellForm;
@@ -12,13 +14,16 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.LetterCase;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lombok.RequiredArgsConstructor;
@@ -50,6 +55,9 @@ final class RowDecoder implements Decoder {
   /** The column whose newest cell, which is its first, has not come yet. */
   private @Nullable Cell awaited;
 
+  /** The open row's qualifiers that no field has, but one has in another letter case. */
+  private final Map<String, Column> resembling = new HashMap<>();
+
   /** A field that takes a cell. */
   @RequiredArgsConstructor
   private static final class Slot {
@@ -70,6 +78,9 @@ final class RowDecoder implements Decoder {
     /** Any other qualifier goes to the MAP, if there is one. */
     final Slot[] others;
 
+    /** These are the same slots as in {@link #named}, by their qualifiers in any letter case. */
+    final Map<String, Slot> inAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     Family(List<Slot> slots) {
       Map<String, List<Slot>> byQualifier =
           slots.stream()
@@ -77,6 +88,7 @@ final class RowDecoder implements Decoder {
               .collect(Collectors.groupingBy(slot -> slot.column.qualifier()));
       others = slots.stream().filter(slot -> slot.column.isMap()).toArray(Slot[]::new);
       qualifiers = new Names(byQualifier.keySet());
+      byQualifier.forEach((name, own) -> inAnyCase.put(name, own.get(0)));
       named = new Slot[qualifiers.size()][];
       byQualifier.forEach((name, own) ->
           named[qualifiers.indexOf(name)] =
@@ -125,6 +137,7 @@ final class RowDecoder implements Decoder {
   public void begin(RowKey next) {
     key = next;
     count = 0;
+    resembling.clear();
     awaited = null;
   }
 
@@ -142,6 +155,13 @@ final class RowDecoder implements Decoder {
     }
     int index = family.qualifiers.indexOf(bytes, from, length);
     Slot[] slots = index == Names.UNKNOWN ? family.others : family.named[index];
+    if (index == Names.UNKNOWN && !family.inAnyCase.isEmpty()) {
+      String stored = new String(bytes, from, length, UTF_8);
+      Slot slot = family.inAnyCase.get(stored);
+      if (slot != null) {
+        resembling.put(stored, slot.column);
+      }
+    }
     if (slots.length == 0 || isLastNoted(slots, bytes, from, length)) {
       return;
     }
@@ -190,6 +210,9 @@ final class RowDecoder implements Decoder {
           store(cell, slot, fields);
         }
       }
+      if (!resembling.isEmpty()) {
+        resembling.forEach(this::requireOwnCell);
+      }
       batch.add(new SeaTunnelRow(fields), wireBytes);
     } catch (BadValueException e) {
       batch.reject(ConnectorException.badRow(action, key, e), this::writeRecord);
@@ -198,6 +221,15 @@ final class RowDecoder implements Decoder {
     for (int i = count; i < cells.size() && cells.get(i).holdsBytes(); i++) {
       cells.get(i).qualifier = NOTHING;
       cells.get(i).value = NOTHING;
+    }
+  }
+
+  private void requireOwnCell(String stored, Column column) {
+    if (cells.stream()
+        .limit(count)
+        .flatMap(cell -> Arrays.stream(cell.slots))
+        .noneMatch(slot -> slot.column.equals(column))) {
+      throw LetterCase.mismatch(column.family() + ":" + stored).in(column.origin());
     }
   }
 

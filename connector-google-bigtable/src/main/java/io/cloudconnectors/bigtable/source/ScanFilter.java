@@ -61,6 +61,10 @@ final class ScanFilter {
         : chain(steps.toArray(new RowFilter.Builder[0]));
   }
 
+  static RowFilter newestOf(List<Column> columns) {
+    return newestOf(columns, MAX_BYTES);
+  }
+
   /**
    * Where the columns' names are too long for a filter, more is fetched and the decoder drops it.
    */
@@ -93,29 +97,39 @@ final class ScanFilter {
     if (columns.stream().anyMatch(Column::isMap)) {
       return family;
     }
-    String qualifiers = anyOf(columns.stream().map(Column::qualifier).collect(Collectors.toSet()));
+    String qualifiers =
+        anyOf(columns.stream().map(Column::qualifier).collect(Collectors.toSet()), true);
     return chain(
         family.toBuilder(),
         filter().setColumnQualifierRegexFilter(ByteString.copyFromUtf8(qualifiers)));
   }
 
   private static RowFilter families(Set<String> names) {
-    return filter().setFamilyNameRegexFilter(anyOf(names)).build();
+    return filter().setFamilyNameRegexFilter(anyOf(names, false)).build();
   }
 
   /**
-   * An RE2 pattern that matches these names and nothing else. Its group is a plain one, because
+   * An RE2 pattern that matches these names and nothing else, but perhaps in any letter case, so
+   * that the decoder can refuse a field that is misspelled so. Its group is a plain one, because
    * data.proto forbids a colon anywhere in a family's pattern.
    */
-  private static String anyOf(Set<String> names) {
-    return names.stream().map(ScanFilter::literal).collect(Collectors.joining("|", "(", ")"));
+  private static String anyOf(Set<String> names, boolean anyCase) {
+    return names.stream()
+        .map(name -> literal(name, anyCase))
+        .collect(Collectors.joining("|", "(", ")"));
   }
 
-  private static String literal(String name) {
+  private static String literal(String name, boolean anyCase) {
     StringBuilder pattern = new StringBuilder();
     for (int i = 0; i < name.length(); i++) {
       char c = name.charAt(i);
-      if (c >= 0x80 || c == '_' || Character.isLetterOrDigit(c)) {
+      if (anyCase && c < 0x80 && Character.isLetter(c)) {
+        pattern
+            .append('[')
+            .append(Character.toLowerCase(c))
+            .append(Character.toUpperCase(c))
+            .append(']');
+      } else if (c >= 0x80 || c == '_' || Character.isLetterOrDigit(c)) {
         pattern.append(c);
       } else {
         pattern.append(String.format(Locale.ROOT, "\\x%02x", (int) c));

@@ -37,20 +37,24 @@ class KeysTest {
   }
 
   private static KeyEncoder encoder(String delimiter, String... types) {
-    return new KeyEncoder("write", parts(false, types), delimiter);
+    return new KeyEncoder("write", parts(false, types), delimiter, false);
   }
 
   private static Object roundTrip(List<KeyPart> parts, String delimiter, Object... values) {
     Object[] read = new Object[values.length];
     new KeyDecoder(parts, delimiter)
-        .decode(new KeyEncoder("write", parts, delimiter).encode(row(values)).bytes(), read);
+        .decode(new KeyEncoder("write", parts, delimiter, false).encode(row(values)).bytes(), read);
     return Values.comparable(read);
   }
 
   @Test
-  void partsAreJavasTextWithBytesRawAndNullsEmpty() {
+  void partsAreJavasTextWithBytesRawAndNullsEmptyIfTheJobAsks() {
     RowKey key =
-        encoder("#", "int", "timestamp", "string", "bytes", "decimal(5, 2)")
+        new KeyEncoder(
+                "write",
+                parts(false, "int", "timestamp", "string", "bytes", "decimal(5, 2)"),
+                "#",
+                true)
             .encode(
                 row(
                     42,
@@ -93,7 +97,7 @@ class KeysTest {
   void anEmptyKeyNamesRowkeyColumn() {
     assertThatThrownBy(() -> encoder(null, "string").encode(row("")))
         .hasMessageContainingAll("empty", "rowkey_column");
-    assertThatThrownBy(() -> encoder(null, "string", "int").encode(row(new Object[2])))
+    assertThatThrownBy(() -> encoder(null, "string", "string").encode(row("", "")))
         .hasMessageContainingAll("empty", "rowkey_column");
   }
 

@@ -10,6 +10,7 @@ import com.google.cloud.bigtable.data.v2.models.Range;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Entry;
@@ -18,8 +19,8 @@ import io.cloudconnectors.core.sink.Upstream;
 import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.LongSupplier;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.Test;
 class MutationEncoderTest {
   private static final String VERSIONED = "version_column = at";
   private static final TableDefinition MICROSECONDS =
-      new TableDefinition(TableAdmin.Presence.PRESENT, Set.of("cf"), 1);
+      new TableDefinition(TableAdmin.Presence.PRESENT, Map.of("cf", GcRules.KEEP_ALL), 1);
 
   private static MutationEncoder encoder(
       String block, TableDefinition definition, LongSupplier clock) {
@@ -69,7 +70,8 @@ class MutationEncoderTest {
     byte[] value = new byte[valueLength];
     random.nextBytes(key);
     random.nextBytes(value);
-    MutationEncoder encoder = encoder(VERSIONED, MICROSECONDS, () -> 0);
+    MutationEncoder encoder =
+        encoder(VERSIONED + ", version_unit = microseconds", MICROSECONDS, () -> 0);
     Entry delete = encoder.delete(row(key, micros, null));
     Entry upsert = encoder.upsert(row(key, micros, value));
 

@@ -27,7 +27,7 @@ class VersionsTest extends BigtableTest {
     service.createTable(table, "cf");
     service.inject(Faults.NONE.withSeed(3).withDropRate(0.4));
     write(
-        "version_column = at, batch_mutation_size = 10",
+        "version_column = at, batch_mutation_size = 10, late_write_ms = 50",
         VERSIONED,
         LongStream.range(0, 60)
             .mapToObj(i -> row("k", i * 1000, "v" + i))
@@ -43,7 +43,7 @@ class VersionsTest extends BigtableTest {
     service.createTable(table, "cf");
     service.inject(Faults.NONE.withSeed(3).withDropRate(0.3).withPartialRate(0.2));
     write(
-        "batch_mutation_size = 200",
+        "batch_mutation_size = 200, late_write_ms = 50",
         PLAIN,
         IntStream.range(0, 1000)
             .mapToObj(i -> row("k", "v" + i, null))
@@ -54,15 +54,18 @@ class VersionsTest extends BigtableTest {
 
   @Test
   void aVersionIsCutToTheMillisecond() throws Exception {
-    write("version_column = at", VERSIONED, row("k", 1700000000123L, "v"));
+    write(
+        "version_column = at, version_unit = microseconds",
+        VERSIONED,
+        row("k", 1700000000123L, "v"));
     assertThat(versions()).containsExactly("k cf:a@1700000000000=v");
   }
 
   @Test
-  void aTimestampVersionIsInUtcUnlessTheJobNamesAZone() throws Exception {
+  void aTimestampVersionIsInTheZoneThatTheJobNames() throws Exception {
     CatalogTable upstream = upstream("id string", "at timestamp", "a string");
     LocalDateTime time = LocalDateTime.of(1970, 1, 1, 8, 0, 1, 2_999_999);
-    write("version_column = at", upstream, row("utc", time, "v"));
+    write("version_column = at, time_zone = UTC", upstream, row("utc", time, "v"));
     write("version_column = at, time_zone = Asia/Shanghai", upstream, row("zoned", time, "v"));
     assertThat(versions()).containsExactly("utc cf:a@28801002000=v", "zoned cf:a@1002000=v");
   }
@@ -70,7 +73,11 @@ class VersionsTest extends BigtableTest {
   @ParameterizedTest
   @CsvSource({"-1", "9223372036854775807", ","})
   void aVersionThatBigtableCannotHoldNamesRowAndCause(Long version) {
-    assertThatThrownBy(() -> write("version_column = at", VERSIONED, row("the-key", version, "v")))
+    assertThatThrownBy(() ->
+            write(
+                "version_column = at, version_unit = seconds",
+                VERSIONED,
+                row("the-key", version, "v")))
         .hasMessageContainingAll(table, "the-key", "field at", "version_column");
   }
 

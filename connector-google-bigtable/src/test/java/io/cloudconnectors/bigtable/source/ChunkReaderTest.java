@@ -55,7 +55,7 @@ class ChunkReaderTest {
                 List.of(new KeyPart(fields.get(0), 0, false)),
                 null,
                 columns,
-                new CellEncoding(false, ImmutableSet.of()))),
+                new CellEncoding(false, false, ImmutableSet.of()))),
         RowKey.EMPTY);
   }
 

@@ -5,6 +5,7 @@ import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminSettings;
 import com.google.cloud.bigtable.admin.v2.models.ColumnFamily;
 import com.google.cloud.bigtable.admin.v2.models.CreateTableRequest;
+import com.google.cloud.bigtable.admin.v2.models.GCRules;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.BigtableDataSettings;
 import com.google.cloud.bigtable.data.v2.models.BulkMutation;
@@ -137,6 +138,18 @@ public final class BigtableStandIn extends GatedStandIn {
     return admin.getTable(table).getColumnFamilies().stream()
         .map(ColumnFamily::getId)
         .collect(Collectors.toSet());
+  }
+
+  /** Creates a table whose families have these garbage-collection rules. */
+  public void createTable(String table, Map<String, GCRules.GCRule> rules) {
+    CreateTableRequest request = CreateTableRequest.of(table);
+    rules.forEach(request::addFamily);
+    admin.createTable(request);
+  }
+
+  public Map<String, GCRules.GCRule> gcRules(String table) {
+    return admin.getTable(table).getColumnFamilies().stream()
+        .collect(Collectors.toMap(ColumnFamily::getId, ColumnFamily::getGCRule));
   }
 
   /** Every row with every version of its cells. */

@@ -83,6 +83,10 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         reply,
         call -> {
           ServiceLimits.check(request);
+          if (call.fate() == Fate.LATE) {
+            call.applyLate(() -> apply(Views.resolve(request), call));
+            throw cut();
+          }
           MutateRowsResponse response = apply(Views.resolve(request), call);
           call.delay();
           if (call.fate() == Fate.DROP_REPLY) {

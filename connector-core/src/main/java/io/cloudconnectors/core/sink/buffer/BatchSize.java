@@ -29,6 +29,13 @@ final class BatchSize {
     change(-other.entries, -other.bytes, -other.mutations);
   }
 
+  BatchSize without(BatchSize part) {
+    BatchSize rest = new BatchSize();
+    rest.add(this);
+    rest.remove(part);
+    return rest;
+  }
+
   private void change(long moreEntries, long moreBytes, long moreMutations) {
     entries += moreEntries;
     bytes += moreBytes;

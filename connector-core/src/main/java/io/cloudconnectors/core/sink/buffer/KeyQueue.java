@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
 import lombok.Getter;
+import lombok.Setter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,9 @@ final class KeyQueue {
 
   /** The most entries of a batch that it joins. This shrinks during the search for a bad row. */
   @Getter private int largestBatch = Integer.MAX_VALUE;
+
+  /** It is null unless an earlier request of this key may still be applied. */
+  @Getter @Setter private UnansweredKeys.@Nullable Doubt doubt;
 
   KeyQueue(@Nullable Object key) {
     this.key = key;
@@ -68,9 +72,20 @@ final class KeyQueue {
       later().addFirst(first);
     }
     first = entry;
+    if (doubt != null) {
+      doubt.returned();
+    }
+  }
+
+  /** The oldest entry, unless it must wait until an unanswered request can no longer undo it. */
+  @Nullable PendingEntry sendable() {
+    return first == null || doubt == null || doubt.allows(first) ? first : null;
   }
 
   PendingEntry removeFirst() {
+    if (doubt != null) {
+      doubt.sent();
+    }
     PendingEntry entry = Objects.requireNonNull(first);
     first = later == null ? null : later.pollFirst();
     if (destinationSize != null) {

@@ -79,6 +79,19 @@ final class Request {
     return batch.failure(index) == null ? entries.size() : runLength;
   }
 
+  /**
+   * The index after the last of these entries that may be applied late; the first index if none
+   * may.
+   */
+  int endOfUnanswered(int from, int to) {
+    int end = to;
+    while (end > from
+        && (batch.nextUnstored(end - 1) != end - 1 || !failure(end - 1).mayLandLate())) {
+      end--;
+    }
+    return end;
+  }
+
   /** Gathers a request run by run. */
   static final class Builder {
     private final List<PendingEntry> entries;
@@ -101,7 +114,7 @@ final class Request {
     boolean takeRun(KeyQueue key, BatchLimits limits, int mostEntries) {
       int start = entries.size();
       boolean secondHalf = false;
-      for (PendingEntry next = key.first(); next != null; next = key.first()) {
+      for (PendingEntry next = key.sendable(); next != null; next = key.sendable()) {
         boolean fits =
             entries.size() < mostEntries && (secondHalf || size.hasRoomFor(next, limits));
         if (!fits && !entries.isEmpty()) {

@@ -30,6 +30,7 @@ public final class TableBuffer {
   private final Target target;
 
   private final long flushInterval;
+  private final long maxBytes;
 
   /** An entry that may yet become a dead letter must not take a good one with it. */
   private final boolean maySupersede;
@@ -43,6 +44,11 @@ public final class TableBuffer {
 
   /** All entries that are queued, in flight or backing off. */
   private final BatchSize held = new BatchSize();
+
+  private final UnansweredKeys unanswered;
+
+  /** Those of the held entries that wait until an unanswered request of their key has expired. */
+  private final BatchSize waitingOutDoubt = new BatchSize();
 
   /** The largest batch that the service and the job's rates allow. */
   private BatchLimits widestLimits;
@@ -70,6 +76,9 @@ public final class TableBuffer {
     this.target = target;
     this.flushInterval = TimeUnit.MILLISECONDS.toNanos(settings.flushIntervalMillis());
     this.maySupersede = !settings.badRows().records();
+    this.maxBytes = settings.maxBufferedBytes();
+    this.unanswered =
+        new UnansweredKeys(TimeUnit.MILLISECONDS.toNanos(target.retries().lateMillis()));
     this.flow = new FlowController(settings.maxInFlightRequests());
     this.widestLimits = target.limits().narrow(target.sender().limits());
     this.limits = widestLimits;
@@ -79,11 +88,18 @@ public final class TableBuffer {
     return held.heapBytes();
   }
 
+  /** When no request that has gone unanswered so far can be applied any more. */
+  long settledAt() {
+    return unanswered.settledAt();
+  }
+
   /** Holding more than keeps all allowed requests busy would only make checkpoints wait. */
   boolean isFull() {
     long batches = flow.inFlightLimit() + Math.max(1, destinations.size()) + 1L;
-    return held.fills(batches, limits)
-        && (held.fills(batches, widestLimits) || moving().fills(batches, limits));
+    BatchSize backlog = waitingOutDoubt.entries() == 0 ? held : held.without(waitingOutDoubt);
+    return unanswered.heapBytes() > maxBytes
+        || (backlog.fills(batches, limits)
+            && (backlog.fills(batches, widestLimits) || moving().fills(batches, limits)));
   }
 
   /** This leaves out the entries that back off, of which one large one could fill narrow limits. */
@@ -111,7 +127,7 @@ public final class TableBuffer {
     if (key.first() == null) {
       key.sendBy(now + flushInterval);
     }
-    while (key.first() != null && supersedes(entry)) {
+    while (key.first() != null && supersedes(entry) && !mustRepeat(key)) {
       held.remove(key.removeFirst());
     }
     key.addLast(entry);
@@ -128,7 +144,22 @@ public final class TableBuffer {
     return maySupersede && pending.entry().supersedes();
   }
 
+  /** An entry that is in doubt is sent until it is stored, so that its deadline still holds. */
+  private static boolean mustRepeat(KeyQueue key) {
+    UnansweredKeys.Doubt doubt = key.doubt();
+    return doubt != null && doubt.hasRepeats();
+  }
+
   private void enqueue(KeyQueue key) {
+    UnansweredKeys.Doubt doubt = unanswered.of(key.key());
+    key.doubt(doubt);
+    if (doubt != null && key.sendable() == null) {
+      key.resetAttempts();
+      key.sendBy(doubt.endsAt());
+      key.joinDestination(waitingOutDoubt);
+      backingOff.add(key);
+      return;
+    }
     Object destination = target.sender().destination(Objects.requireNonNull(key.first()).entry());
     destinations.computeIfAbsent(destination, DestinationQueue::new).add(key);
   }
@@ -139,6 +170,11 @@ public final class TableBuffer {
 
   /** What holds the table's rows up, for the progress line; empty if nothing does. */
   String obstacle(long now) {
+    if (waitingOutDoubt.entries() > 0) {
+      return "waiting until an unanswered request to "
+          + target.name()
+          + " cannot be applied late (late_write_ms)";
+    }
     if (!backingOff.isEmpty()) {
       return "waiting to retry on " + target.name() + ": " + lastProblem;
     }
@@ -151,8 +187,13 @@ public final class TableBuffer {
 
   /** The next request to send, if one may go now. */
   @Nullable Request take(long now) {
+    unanswered.expire(now);
     while (!backingOff.isEmpty() && backingOff.element().dueAt() <= now) {
-      enqueue(backingOff.remove());
+      KeyQueue key = backingOff.remove();
+      if (key.waitingAtDestination() != null) {
+        key.leaveDestination();
+      }
+      enqueue(key);
     }
     DestinationQueue queue = flow.hasRoom() && now >= nextSendAt() ? readyQueue(now) : null;
     if (queue == null) {
@@ -197,6 +238,9 @@ public final class TableBuffer {
   /** When the passing of time alone may next give {@link #take} a request. */
   long wakeAt() {
     long wakeAt = backingOff.isEmpty() ? Ticker.NEVER : backingOff.element().dueAt();
+    if (unanswered.heapBytes() > maxBytes) {
+      wakeAt = Math.min(wakeAt, unanswered.nextExpiry());
+    }
     if (flow.hasRoom()) {
       for (DestinationQueue queue : destinations.values()) {
         boolean ready = flushesInProgress > 0 || queue.size().fills(1, limits);
@@ -233,10 +277,10 @@ public final class TableBuffer {
       if (failed >= end) {
         release(key);
       } else if (request.failure(failed).kind() != ServiceFailure.Kind.BAD_ROW) {
-        backOff(key, request, failed, end, now + pause(key, request, failed, pauses, now));
+        backOff(key, request, failed, end, now, pause(key, request, failed, pauses, now));
       } else if (request.suspects(failed, end - start) > 1) {
         key.bisect(request.suspects(failed, end - start));
-        backOff(key, request, failed, end, now);
+        backOff(key, request, failed, end, now, 0);
       } else {
         key.resetAttempts();
         release(key);
@@ -294,16 +338,22 @@ public final class TableBuffer {
    * Whatever followed a failed entry in its run is sent again too, even if it was stored, so that
    * the key's last change is also the last that the service sees.
    */
-  private void backOff(KeyQueue key, Request request, int failed, int end, long until) {
+  private void backOff(KeyQueue key, Request request, int failed, int end, long now, long pause) {
     lastProblem = request.failure(failed).getMessage();
+    Object id = key.key();
+    int endOfDoubt = request.endOfUnanswered(failed, end);
     PendingEntry newer = key.first();
-    if (newer == null || !supersedes(newer)) {
+    if (newer == null || !supersedes(newer) || endOfDoubt > failed || key.doubt() != null) {
       for (int i = end - 1; i >= failed; i--) {
         key.addFirst(request.entries().get(i));
         held.add(request.entries().get(i));
       }
     }
-    key.sendBy(until);
+    if (id != null && endOfDoubt > failed) {
+      unanswered.add(id, request.entries().subList(failed, endOfDoubt), now);
+      key.doubt(unanswered.of(id));
+    }
+    key.sendBy(now + pause);
     backingOff.add(key);
   }
 }

@@ -105,7 +105,10 @@ public final class WritePipeline {
       check();
       if (!hasRoom(buffer, entry)) {
         await(
-            () -> hasRoom(buffer, entry),
+            () -> {
+              report.blocked();
+              return hasRoom(buffer, entry);
+            },
             buffer.isFull() ? Collections.singleton(buffer) : buffers.values());
       }
       if (!timerStarted) {
@@ -145,6 +148,16 @@ public final class WritePipeline {
       report.flush();
     } catch (ConnectorException e) {
       throw fail(e);
+    }
+  }
+
+  /** When no request to the table that has gone unanswered so far can be applied any more. */
+  public long settledAt(TableBuffer buffer) {
+    lock.lock();
+    try {
+      return buffer.settledAt();
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -12,10 +12,12 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Supplier;
 import lombok.Getter;
 import lombok.extern.slf4j.Slf4j;
+import org.jspecify.annotations.Nullable;
 
 /** A sink task's metrics, progress lines and dead letters. */
 @Slf4j
 public final class WriteReport implements AutoCloseable {
+  private final String task;
   private final boolean recordsBadRows;
   private final Meters meters;
   private final Progress progress;
@@ -24,11 +26,27 @@ public final class WriteReport implements AutoCloseable {
   /** These are found under the pipeline's lock, and written to the file outside it. */
   private final Queue<Rejection> unrecorded = new ConcurrentLinkedQueue<>();
 
+  private volatile @Nullable CheckpointAdvice advice;
+  private volatile long blockedAt = Ticker.AT_ONCE;
+
   public WriteReport(String task, BadRowPolicy policy, Meters meters) {
     this.recordsBadRows = policy.records();
+    this.task = task;
     this.meters = meters;
     this.progress = new Progress(task, meters, Ticker.now());
     this.deadLetters = new DeadLetters(policy, task, meters);
+  }
+
+  /**
+   * Has the log say when the sink is too slow for checkpoints that wait behind Zeta's full queues.
+   */
+  public void adviseOnCheckpoints() {
+    advice = new CheckpointAdvice();
+  }
+
+  /** Notes that a writer is waiting for room. */
+  void blocked() {
+    blockedAt = Ticker.now();
   }
 
   void answered(Request request) {
@@ -52,6 +70,12 @@ public final class WriteReport implements AutoCloseable {
     recordRejections();
     meters.publish();
     progress.line(now, obstacle).ifPresent(log::info);
+    CheckpointAdvice checkpoints = advice;
+    if (checkpoints != null) {
+      checkpoints
+          .next(now, blockedAt, meters.get(Meters.Meter.ROWS))
+          .ifPresent(warning -> log.warn("The {} {}", task, warning));
+    }
   }
 
   /** Makes the dead letters durable, before a checkpoint. */

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.sink.runtime;
 
 import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.engine.EngineFeatures;
+import io.cloudconnectors.core.engine.JobFile;
 import io.cloudconnectors.core.engine.TaskContexts;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
@@ -78,6 +79,17 @@ class PipelineSink
   public void setJobContext(JobContext job) {
     jobId = job.getJobId();
     jobMode = job.getJobMode();
+    if (!EngineFeatures.CURRENT.keepsRowKinds() && !upstream.ours()) {
+      JobFile.changelogSource()
+          .ifPresent(source -> {
+            throw ConnectorException.invalidJob(
+                "Cannot write to "
+                    + table.name()
+                    + ": the source "
+                    + source
+                    + " emits deletes, which this SeaTunnel would turn into inserts on Spark; use Zeta or Flink");
+          });
+    }
     if (Engine.current() == Engine.FLINK
         && job.getJobMode() != JobMode.BATCH
         && settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
@@ -118,8 +130,11 @@ class PipelineSink
 
   WritePipeline pipeline(SinkWriter.Context context) {
     Meters meters = new Meters("CloudSink", context.getMetricsContext());
-    return new WritePipeline(
-        settings, new WriteReport(plugin + " sink", settings.badRows(), meters));
+    WriteReport report = new WriteReport(plugin + " sink", settings.badRows(), meters);
+    if (Engine.current() == Engine.ZETA && !upstream.ours()) {
+      report.adviseOnCheckpoints();
+    }
+    return new WritePipeline(settings, report);
   }
 
   /** Tasks cannot talk to each other, so each gets an equal share of the job's rates. */

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.sink.runtime;
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.engine.DeliveryThread;
+import io.cloudconnectors.core.engine.TaskContexts;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
@@ -16,10 +17,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import lombok.extern.slf4j.Slf4j;
 import org.apache.seatunnel.api.sink.MultiTableResourceManager;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
+import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,9 @@ final class PipelineWriter
   private final DeliveryThread delivery = new DeliveryThread();
   private final int width;
 
+  /** Whether changes of one key, and so the halves of an update, may go to different tasks. */
+  private final boolean keysAreScattered;
+
   /** It is null if a bad row fails the job. */
   private final @Nullable RowLetters letters;
 
@@ -67,6 +73,8 @@ final class PipelineWriter
     this.session = sink.table().open();
     WriteLimits limits;
     try {
+      this.keysAreScattered =
+          !session.keyFields().isEmpty() && TaskContexts.dealsRowsInTurn(context);
       this.replicas = sink.replicas(session.keyFields());
       limits = sink.limits(session, context);
       this.pipeline = sink.pipeline(context);
@@ -95,6 +103,7 @@ final class PipelineWriter
       states.addAll(DroppedStates.claim(sink.stateOwner(), slot));
       new WriterRestore(
               target.name(),
+              target.retries(),
               sink.upstream().fields(),
               slot,
               session.state(),
@@ -157,6 +166,9 @@ final class PipelineWriter
           throw refuseSchemaChange("a row has " + row.getArity() + " fields in place of " + width);
         }
         replicas.check(row);
+        if (keysAreScattered && row.getRowKind() != RowKind.INSERT) {
+          throw refuseScatteredChangelog();
+        }
         writeOrRecord(row);
       }
     } catch (Throwable e) {
@@ -177,6 +189,13 @@ final class PipelineWriter
                 + " has changed ("
                 + sign
                 + "), and this sink does not follow schema changes; start the job afresh, so that it is planned with the new columns"));
+  }
+
+  private ConnectorException refuseScatteredChangelog() {
+    return ConnectorException.invalidJob(
+        "Cannot write to "
+            + target.name()
+            + " in order: Flink deals the updates and deletes of one key to different tasks; set parallelism in the sink's block to that of the source, or to 1");
   }
 
   private void writeOrRecord(SeaTunnelRow row) {
@@ -238,7 +257,14 @@ final class PipelineWriter
     // This is the only call that is sure to come on the task's own thread.
     pipeline.watch(Thread.currentThread());
     prepareCommit();
-    WriterState state = new WriterState(sink.stateOwner(), slot, session.state().snapshot(), null);
+    long doubtLeft = TimeUnit.NANOSECONDS.toMillis(pipeline.settledAt(buffer) - Ticker.now());
+    WriterState state =
+        new WriterState(
+            sink.stateOwner(),
+            slot,
+            session.state().snapshot(),
+            null,
+            doubtLeft > 0 ? System.currentTimeMillis() + doubtLeft + 1 : 0);
 
     List<WriterState> states = new ArrayList<>(Collections.nCopies(WriterRestore.COPIES, state));
     SeaTunnelRow held = updates.heldRow();

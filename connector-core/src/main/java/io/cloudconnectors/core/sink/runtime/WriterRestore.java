@@ -3,6 +3,7 @@ package io.cloudconnectors.core.sink.runtime;
 import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.engine.EngineFeatures;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.value.Field;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class WriterRestore {
   private static final long WAIT_FOR_NEW_WRITERS = TimeUnit.SECONDS.toNanos(10);
 
   private final String table;
+  private final RetryPolicy retries;
   private final List<Field> fields;
   private final WriterSlot slot;
   private final SessionState session;
@@ -44,12 +46,19 @@ final class WriterRestore {
         restoreSession(state);
       }
     }
+    waitOutUnansweredRequests(states);
     for (WriterState state : states) {
       byte[] held = state.heldRow();
       if (held != null) {
         restoreHeld(SavedRows.restore(held, fields), state.slot());
       }
     }
+  }
+
+  /** Keys may have moved between writers, so all rows wait. Another worker's clock may be ahead. */
+  private void waitOutUnansweredRequests(List<WriterState> states) throws InterruptedException {
+    long until = states.stream().mapToLong(WriterState::inDoubtUntil).max().orElse(0);
+    TimeUnit.MILLISECONDS.sleep(Math.min(retries.lateMillis(), until - System.currentTimeMillis()));
   }
 
   private void restoreSession(WriterState state) throws InterruptedException {

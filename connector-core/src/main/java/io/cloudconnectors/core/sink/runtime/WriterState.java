@@ -40,6 +40,9 @@ public class WriterState implements Serializable {
   /** The UPDATE_BEFORE that waited for its other half, in the form of {@link SavedRows}. */
   byte @Nullable [] heldRow;
 
+  /** Until when an unanswered request may still be applied, in milliseconds since 1970. */
+  long inDoubtUntil;
+
   private static void write(StateOutput out, WriterState state) throws IOException {
     out.writeUTF(state.owner);
     out.writeInt(state.slot.index());
@@ -47,6 +50,7 @@ public class WriterState implements Serializable {
     out.writeInt(state.slot.replicas());
     out.writeArray(state.session);
     out.writeArray(state.heldRow);
+    out.writeLong(state.inDoubtUntil);
   }
 
   private static WriterState read(StateInput in) throws IOException {
@@ -54,7 +58,8 @@ public class WriterState implements Serializable {
         in.readUTF(),
         new WriterSlot(in.readInt(), in.readInt(), in.readInt()),
         in.readArray(),
-        in.readArrayOrNull());
+        in.readArrayOrNull(),
+        in.readLong());
   }
 
   private Object writeReplace() throws ObjectStreamException {

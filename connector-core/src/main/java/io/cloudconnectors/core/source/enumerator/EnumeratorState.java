@@ -1,11 +1,15 @@
 package io.cloudconnectors.core.source.enumerator;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.state.StateFormat;
 import io.cloudconnectors.core.state.StateInput;
 import io.cloudconnectors.core.state.StateOutput;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -29,11 +33,14 @@ public final class EnumeratorState implements Serializable {
    */
   private final Map<String, byte @Nullable []> tables;
 
+  /** The {@link SourceTable#inferredSchema} of each table's last plan. */
+  private final Map<String, String> schemas;
+
   @Getter(AccessLevel.PACKAGE)
   private final Lineage lineage;
 
   public EnumeratorState() {
-    this(new LinkedHashMap<>(), new Lineage());
+    this(new LinkedHashMap<>(), new HashMap<>(), new Lineage());
   }
 
   /**
@@ -41,6 +48,7 @@ public final class EnumeratorState implements Serializable {
    * split leaves no trace in a bounded read, so only this record keeps it from being read again.
    */
   void plan(String id, SourceTable table, int parallelism, boolean bounded) {
+    keepSchema(id, table);
     if (!tables.containsKey(id)) {
       lineage.plan(id, table.splits(parallelism), bounded);
       tables.put(id, table.state());
@@ -50,27 +58,48 @@ public final class EnumeratorState implements Serializable {
     }
   }
 
+  /**
+   * The sinks are planned before any state is read, so a schema that has changed cannot be put
+   * back.
+   */
+  private void keepSchema(String id, SourceTable table) {
+    String before = schemas.getOrDefault(id, "");
+    if (!before.isEmpty()
+        && !table.inferredSchema().isEmpty()
+        && !before.equals(table.inferredSchema())) {
+      throw ConnectorException.invalidJob(
+          "A sample of "
+              + table.name()
+              + " now gives another schema than the one that the job began with; to restore the job, add this to its source: "
+              + before);
+    }
+    schemas.put(id, table.inferredSchema());
+  }
+
   byte[] stateOf(String id) {
     return Objects.requireNonNull(tables.get(id));
   }
 
   EnumeratorState copy() {
-    return new EnumeratorState(new LinkedHashMap<>(tables), lineage.copy());
+    return new EnumeratorState(new LinkedHashMap<>(tables), new HashMap<>(schemas), lineage.copy());
   }
 
   private static void write(StateOutput out, EnumeratorState state) throws IOException {
     out.writeNames(state.tables.keySet());
-    for (byte[] table : state.tables.values()) {
-      out.writeArray(table);
+    for (Map.Entry<String, byte @Nullable []> table : state.tables.entrySet()) {
+      out.writeArray(table.getValue());
+      out.writeArray(state.schemas.getOrDefault(table.getKey(), "").getBytes(UTF_8));
     }
     state.lineage.write(out);
   }
 
   private static EnumeratorState read(StateInput in) throws IOException {
     Map<String, byte @Nullable []> tables = new LinkedHashMap<>();
+    Map<String, String> schemas = new HashMap<>();
     for (String id : in.readNames()) {
       tables.put(id, in.version() == 1 ? null : in.readArrayOrNull());
+      schemas.put(id, in.version() == 1 ? "" : new String(in.readArray(), UTF_8));
     }
-    return new EnumeratorState(tables, Lineage.read(in));
+    return new EnumeratorState(tables, schemas, Lineage.read(in));
   }
 }

@@ -42,6 +42,8 @@ final class Fetcher implements AutoCloseable {
   /** The deadlines of the fetches that are waiting for the service now. */
   private final Set<RetryDeadline> underWay = ConcurrentHashMap.newKeySet();
 
+  private volatile int batchRows = RowBatch.MAX_ROWS;
+
   Fetcher(ReadPlan plan, Meters meters) {
     this.retries = plan.retries();
     this.meters = meters;
@@ -50,6 +52,10 @@ final class Fetcher implements AutoCloseable {
     this.turns =
         new Turns(
             plan.tables().values().stream().mapToInt(SourceTable::concurrency).max().orElse(1));
+  }
+
+  void cutBatchesAt(int rows) {
+    batchRows = rows;
   }
 
   void start(Split split) {
@@ -111,6 +117,15 @@ final class Fetcher implements AutoCloseable {
         RowBatch batch;
         do {
           batch = attempt(action);
+          if (batch != null
+              && batch.next() == RowBatch.Next.MORE
+              && turns.areTooManyFor(batch.heapBytes())) {
+            // An open cursor holds more such rows, so a new one goes on when the split's turn comes
+            // again.
+            closeCursor();
+            turns.giveUp(this);
+            return;
+          }
         } while (batch != null && batch.next() == RowBatch.Next.MORE);
         if (batch != null) {
           schedule(batch);
@@ -136,7 +151,7 @@ final class Fetcher implements AutoCloseable {
         if (cursor == null) {
           cursor = sessions.of(split.table()).cursor(split);
         }
-        batch = cursor.fetch();
+        batch = cursor.fetch(new RowBatch(batchRows));
       } catch (IOException e) {
         underWay.remove(attempts);
         retry(ServiceFailure.from(e), attempts, start);

@@ -48,6 +48,10 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private final List<Split> children = new ArrayList<>();
 
   private final FinishedSplits finished = new FinishedSplits();
+
+  /** It is made at the first poll, by which time the engine has made the sinks. */
+  private @Nullable Downstream downstream;
+
   private boolean noMoreSplits;
   private boolean endSignalled;
   private long requestedAt = System.nanoTime();
@@ -60,8 +64,9 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
               + " source: a stream goes on from one shard to the next only after a checkpoint, and this job takes none; set checkpoint.interval in env");
     }
     this.context = context;
-    this.report = new ReadReport(plan.plugin(), plan.badRows(), context.getMetricsContext());
+    this.report = new ReadReport(plan, context.getMetricsContext());
     this.fetcher = new Fetcher(plan, report.meters());
+    fetcher.cutBatchesAt(new Downstream(context).batchRows());
     this.commits = new Commits(plan);
     this.bounded = plan.isBounded();
   }
@@ -78,20 +83,10 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
         callEnumerator();
       }
       report.tick(this::splitsLeft, this::waitingLagMillis);
-      long start = System.nanoTime();
-      long deadline = start + POLL_WAIT;
-      while (!isDone()) {
-        long left = deadline - System.nanoTime();
-        FetchedQueue.Fetched fetched = left > 0 ? fetcher.poll(left) : null;
-        report.waited(left - (deadline - System.nanoTime()));
-        if (fetched == null) {
-          return;
-        }
-        if (emit(fetched, output)) {
-          deadline = start + POLL_LENGTH;
-        }
+      if (downstream == null) {
+        downstream = new Downstream(context);
       }
-      if (!endSignalled) {
+      if (emitSome(downstream, output) && !endSignalled) {
         endSignalled = true;
         report.flush();
         context.signalNoMoreElement();
@@ -100,6 +95,30 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
       failure = ConnectorException.from("pass rows on", e);
       throw e;
     }
+  }
+
+  /** Returns whether all rows have been emitted. */
+  private boolean emitSome(Downstream sinks, Collector<SeaTunnelRow> output)
+      throws InterruptedException {
+    if (!sinks.awaitRoom()) {
+      return isDone();
+    }
+    long start = System.nanoTime();
+    long deadline = start + POLL_WAIT;
+    while (!isDone()) {
+      long left = deadline - System.nanoTime();
+      FetchedQueue.Fetched fetched = left > 0 && sinks.hasRoom() ? fetcher.poll(left) : null;
+      report.waited(left - (deadline - System.nanoTime()));
+      if (fetched == null) {
+        return false;
+      }
+      if (emit(fetched, output)) {
+        deadline = start + POLL_LENGTH;
+        sinks.emitted(fetched.batch());
+        fetcher.cutBatchesAt(sinks.batchRows());
+      }
+    }
+    return true;
   }
 
   /**
@@ -128,7 +147,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private boolean emit(FetchedQueue.Fetched fetched, Collector<SeaTunnelRow> output) {
     RowBatch batch = fetched.batch();
     Split split = unfinished(fetched.splitId());
-    long start = System.nanoTime();
+    report.emitting(split, batch);
     synchronized (output.getCheckpointLock()) {
       try {
         report.recordBadRecords(split, batch);
@@ -143,7 +162,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
       }
       advance(fetched.splitId(), batch);
     }
-    report.emitted(split, batch, System.nanoTime() - start);
+    report.emitted(split, batch);
     return !batch.rows().isEmpty();
   }
 

@@ -1,6 +1,5 @@
 package io.cloudconnectors.core.source.reader;
 
-import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.report.DeadLetters;
 import io.cloudconnectors.core.report.Meters;
 import io.cloudconnectors.core.report.Progress;
@@ -8,7 +7,9 @@ import io.cloudconnectors.core.source.BadRecord;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Split;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
@@ -27,15 +28,18 @@ final class ReadReport implements AutoCloseable {
 
   // Only the polling thread uses these.
   private final Map<String, Long> lags = new HashMap<>();
+  private final Map<String, NullFields> nullFields = new LinkedHashMap<>();
   private int splitsDone;
   private long publishedAt = System.nanoTime();
+  private long reportedAt = publishedAt;
   private long fetchingNanos;
-  private long emittingNanos;
 
-  ReadReport(String plugin, BadRowPolicy policy, MetricsContext metrics) {
+  ReadReport(ReadPlan plan, MetricsContext metrics) {
     this.meters = new Meters("CloudSource", metrics);
-    this.deadLetters = new DeadLetters(policy, plugin + " source", meters);
-    this.progress = new Progress(plugin + " source", meters, publishedAt);
+    this.deadLetters = new DeadLetters(plan.badRows(), plan.plugin() + " source", meters);
+    this.progress = new Progress(plan.plugin() + " source", meters, publishedAt);
+    plan.tables()
+        .forEach((id, table) -> nullFields.put(id, new NullFields(table.name(), table.produced())));
   }
 
   /** Throws the first of the batch's failures that the job does not pass over. */
@@ -51,8 +55,12 @@ final class ReadReport implements AutoCloseable {
     }
   }
 
-  void emitted(Split split, RowBatch batch, long nanos) {
-    emittingNanos += nanos;
+  /** Looks at the rows before they are passed on, after which a transform may change them. */
+  void emitting(Split split, RowBatch batch) {
+    Objects.requireNonNull(nullFields.get(split.table())).add(batch.rows());
+  }
+
+  void emitted(Split split, RowBatch batch) {
     meters.add(Meters.Meter.ROWS, batch.rows().size());
     if (batch.next() == RowBatch.Next.END) {
       splitsDone++;
@@ -91,11 +99,11 @@ final class ReadReport implements AutoCloseable {
             + (splitsDone + splitsLeft)
             + " splits done; "
             + (lag > 0 ? lag + " ms behind; " : "")
-            + (fetchingNanos > emittingNanos
+            + (2 * fetchingNanos > System.nanoTime() - reportedAt
                 ? "mostly waiting for the service"
                 : "mostly waiting for downstream");
     fetchingNanos = 0;
-    emittingNanos = 0;
+    reportedAt = System.nanoTime();
     return state;
   }
 
@@ -107,6 +115,8 @@ final class ReadReport implements AutoCloseable {
 
   @Override
   public void close() {
+    nullFields.values().forEach(table -> table.summary().ifPresent(log::warn));
+    nullFields.clear();
     deadLetters.close();
   }
 }

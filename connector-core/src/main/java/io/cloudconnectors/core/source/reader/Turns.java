@@ -12,14 +12,24 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Lets the splits of one reader take turns at being fetched. Only so many have a turn at once, and
- * fewer while the table throttles. A split holds a thread only while its cursor runs. Thread-safe.
+ * fewer while the table throttles or its rows are huge. A split holds a thread only while its
+ * cursor runs. Thread-safe.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A fetch reports its own failure.
 final class Turns implements AutoCloseable {
+  /** The batches that are being made at once take about this much, however large a row is. */
+  private static final long MOST_BYTES = 32 << 20;
+
   private final ScheduledExecutorService threads;
   private final InFlightLimit limit;
   private final Deque<Runnable> waiting = new ArrayDeque<>();
   private int taken;
+
+  /** How many of the turns that are taken are about to be given up. */
+  private int leaving;
+
+  /** The size of the largest recent batch. It is slowly forgotten. */
+  private long batchBytes;
 
   Turns(int concurrency) {
     // A fetch that comes due after the close is dropped.
@@ -41,6 +51,27 @@ final class Turns implements AutoCloseable {
     dispatch();
   }
 
+  /** Notes the size of a batch. If it returns true, the caller must {@link #giveUp} its turn. */
+  synchronized boolean areTooManyFor(long bytes) {
+    batchBytes = Math.max(bytes, batchBytes - batchBytes / 64);
+    if (taken - leaving <= mostThatFit()) {
+      return false;
+    }
+    leaving++;
+    return true;
+  }
+
+  /** Ends the caller's turn, and runs it again when its next comes. */
+  synchronized void giveUp(Runnable fetch) {
+    leaving--;
+    taken--;
+    request(fetch);
+  }
+
+  private long mostThatFit() {
+    return Math.max(1, MOST_BYTES / Math.max(1, batchBytes));
+  }
+
   /** Runs a task after a pause, without any change to who has a turn. */
   void after(long nanos, Runnable task) {
     threads.schedule(task, nanos, TimeUnit.NANOSECONDS);
@@ -56,7 +87,7 @@ final class Turns implements AutoCloseable {
   }
 
   private void dispatch() {
-    while (taken < limit.get() && !waiting.isEmpty()) {
+    while (taken < Math.min(limit.get(), mostThatFit()) && !waiting.isEmpty()) {
       taken++;
       threads.execute(waiting.remove());
     }

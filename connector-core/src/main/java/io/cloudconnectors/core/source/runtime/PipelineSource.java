@@ -61,7 +61,7 @@ public final class PipelineSource
   @Override
   public List<CatalogTable> getProducedCatalogTables() {
     return plan.tables().values().stream()
-        .map(table -> TableHints.asOurs(table.produced()))
+        .map(table -> TableHints.asOurs(table.limits().appliedTo(table.produced())))
         .collect(Collectors.toList());
   }
 

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 class WriterStateTest {
   private static WriterState state(SeaTunnelRow held, List<Field> fields) throws IOException {
     return new WriterState(
-        "job table", new WriterSlot(3, 8, 2), new byte[] {7}, SavedRows.save(held, fields));
+        "job table", new WriterSlot(3, 8, 2), new byte[] {7}, SavedRows.save(held, fields), 1234);
   }
 
   @Property(seed = "1", tries = 200)
@@ -59,7 +59,8 @@ class WriterStateTest {
         WriterState.FORMAT.deserialize(Base64.getDecoder().decode(Files.readString(fixture)));
 
     assertThat(state.withHeldRow(null))
-        .isEqualTo(new WriterState("job table", new WriterSlot(3, 8, 2), new byte[] {7}, null));
+        .isEqualTo(
+            new WriterState("job table", new WriterSlot(3, 8, 2), new byte[] {7}, null, 1234));
     assertThat(SavedRows.restore(state.heldRow(), fields).getFields()).isEqualTo(values);
   }
 }

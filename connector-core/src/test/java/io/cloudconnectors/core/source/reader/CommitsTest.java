@@ -9,6 +9,7 @@ import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +85,11 @@ class CommitsTest {
     @Override
     public SourceSession open() {
       return this;
+    }
+
+    @Override
+    public ValueLimits limits() {
+      return new ValueLimits(1000, ValueLimits.NANOSECONDS);
     }
 
     @Override

@@ -15,11 +15,13 @@ import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -36,6 +38,11 @@ class FetcherTest {
     @Override
     public String name() {
       return "endless";
+    }
+
+    @Override
+    public ValueLimits limits() {
+      return new ValueLimits(1000, ValueLimits.NANOSECONDS);
     }
 
     @Override
@@ -97,7 +104,7 @@ class FetcherTest {
     AtomicLong nextServedAt = new AtomicLong(System.nanoTime());
     AtomicInteger throttled = new AtomicInteger();
     Endless table =
-        new Endless(() -> {
+        new Endless(_ -> {
           long due = nextServedAt.get();
           if (System.nanoTime() < due
               || !nextServedAt.compareAndSet(due, System.nanoTime() + 100_000_000)) {
@@ -121,7 +128,7 @@ class FetcherTest {
     CompletableFuture<Void> response = new CompletableFuture<>();
     AtomicInteger fetches = new AtomicInteger();
     Endless table =
-        new Endless(() ->
+        new Endless(_ ->
             switch (fetches.incrementAndGet()) {
               case 1 -> new RowBatch().awaiting(response);
               case 2 -> oneRow(RowBatch.Next.MORE);
@@ -148,7 +155,7 @@ class FetcherTest {
     // An insert and then only updates, in pages of 300: every full run and page would end in one.
     AtomicInteger next = new AtomicInteger();
     Endless table =
-        new Endless(() -> {
+        new Endless(_ -> {
           RowBatch run = new RowBatch();
           do {
             int n = next.getAndIncrement();
@@ -177,7 +184,7 @@ class FetcherTest {
   void aSlowConsumerBoundsWhatIsFetchedAndEverySplitGetsItsTurn() throws InterruptedException {
     AtomicInteger fetched = new AtomicInteger();
     Endless table =
-        new Endless(() -> {
+        new Endless(_ -> {
           RowBatch run = new RowBatch();
           run.add(Tables.row(), 100_000);
           fetched.incrementAndGet();
@@ -195,5 +202,24 @@ class FetcherTest {
       }
       assertThat(seen).hasSize(50);
     }
+  }
+
+  @Test
+  void splitsWithHugeRowsAreFetchedOneByOne() throws InterruptedException {
+    AtomicInteger fetching = new AtomicInteger();
+    List<Integer> atOnce = new CopyOnWriteArrayList<>();
+    Endless table =
+        new Endless(batch -> {
+          atOnce.add(fetching.incrementAndGet());
+          RetryPolicy.pause(TimeUnit.MILLISECONDS.toNanos(20));
+          fetching.decrementAndGet();
+          batch.add(Tables.row(), 10 << 20);
+          return batch.end(new byte[1], RowBatch.Next.MORE);
+        });
+    try (Fetcher fetcher = fetcher(table)) {
+      table.splits(1).forEach(fetcher::start);
+      take(fetcher, 25);
+    }
+    assertThat(atOnce.subList(15, 25)).containsOnly(1);
   }
 }

@@ -8,10 +8,10 @@ import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.core.source.reader.ReadPlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +38,11 @@ class PipelineSourceTest {
     @Override
     public String name() {
       return "chained";
+    }
+
+    @Override
+    public ValueLimits limits() {
+      return new ValueLimits(1000, ValueLimits.NANOSECONDS);
     }
 
     @Override
@@ -72,9 +77,8 @@ class PipelineSourceTest {
 
     @Override
     public Cursor cursor(Split split) {
-      return () -> {
-        RowBatch batch = new RowBatch();
-        batch.add(Tables.row(RowKind.INSERT, split.name()), 1);
+      return batch -> {
+        batch.add(Tables.row(RowKind.INSERT, split.name(), 1L, ""), 1);
         return batch.endWith(
             switch (split.name()) {
               case "a", "b" -> List.of(split("c", "a", "b"));

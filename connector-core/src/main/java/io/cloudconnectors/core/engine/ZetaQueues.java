@@ -1,0 +1,49 @@
+package io.cloudconnectors.core.engine;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import lombok.AccessLevel;
+import lombok.RequiredArgsConstructor;
+import org.apache.seatunnel.api.source.SourceReader;
+
+/**
+ * The queues between one of Zeta's readers and its sinks, which always share a JVM. They are
+ * bounded in rows alone, and a checkpoint waits behind all that they hold.
+ */
+@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+public final class ZetaQueues {
+  /** The task's own queue takes 2,048 rows, and that of a sink of several tables 1,024 more. */
+  public static final int CAPACITY = 3072;
+
+  private final List<Collection<?>> queues;
+
+  /** Finds the queues once rows may flow. There are none on another engine. */
+  public static ZetaQueues after(SourceReader.Context reader) {
+    Object group =
+        Internals.field(reader, "sourceActionLifeCycle", "runningTask", "taskBelongGroup");
+    List<Collection<?>> queues = new ArrayList<>();
+    Internals.each(Internals.field(group, "blockingQueueCache"))
+        .forEach(queue -> queues.add(Internals.each(queue)));
+    for (Object task : Internals.each(Internals.field(group, "tasks"))) {
+      for (Object step : Internals.each(Internals.field(task, "allCycles"))) {
+        Internals.each(Internals.field(step, "writer", "blockingQueues"))
+            .forEach(queue -> queues.add(Internals.each(queue)));
+      }
+    }
+    return new ZetaQueues(queues);
+  }
+
+  public boolean exist() {
+    return !queues.isEmpty();
+  }
+
+  /** How many rows wait in them now. */
+  public int rows() {
+    int rows = 0;
+    for (Collection<?> queue : queues) {
+      rows += queue.size();
+    }
+    return rows;
+  }
+}
