@@ -12,20 +12,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Zeta loads a connector's classes anew for each job, and they must all go when it ends. */
 @Tag("all-engines")
 @Timeout(value = 30, unit = TimeUnit.MINUTES)
 @ExtendWith(Lab.class)
 class LongLivedClusterTest {
-  private static final int WARM_UP = 3;
-  private static final int JOBS = Integer.getInteger("jobs", 10);
+  private static final int WARM_UP = 2;
+  private static final int JOBS = Integer.getInteger("jobs", 5);
 
   /** What a JVM holds after a full collection. */
-  private record Footprint(long metaspaceKilobytes, long threads, long ourClassLoaders) {
+  private record Footprint(long metaspaceKilobytes, long threads, long jobClassLoaders) {
     static Footprint of(Running jvm) throws IOException {
       jvm.diagnose("GC.run");
       Matcher used =
@@ -45,37 +46,41 @@ class LongLivedClusterTest {
     }
   }
 
-  @Test
-  void jobsOfEveryConnectorLeaveNoClassesAndNoThreadsBehind() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void jobsLeaveNoClassesAndNoThreadsBehind(Service service) throws Exception {
     Home home = Lab.home(Engine.ZETA_2_3_8);
-    Job job = new Job();
-    for (Service service : Service.values()) {
-      job.flow(
-          Lab.source(service, Lab.newLedger(service, "one", Ledgers.of(1))),
-          Lab.sink(service, Lab.newLedger(service, "again", List.of())));
-    }
-    Path file = home.save(job);
+    Path job =
+        home.save(
+            new Job()
+                .flow(
+                    Lab.source(service, Lab.newLedger(service, "one", Ledgers.of(1))),
+                    Lab.sink(service, Lab.newLedger(service, "again", List.of()))));
     try (ZetaCluster cluster = (ZetaCluster) Cluster.start(home, Map.of(), 1)) {
-      List<Running> nodes = List.of(cluster.master(), cluster.worker());
-      cluster.repeat(file, WARM_UP);
-      List<Footprint> before = List.of(Footprint.of(nodes.get(0)), Footprint.of(nodes.get(1)));
+      cluster.repeat(job, WARM_UP);
+      Map<Running, Footprint> warm =
+          Map.of(
+              cluster.master(),
+              Footprint.of(cluster.master()),
+              cluster.worker(),
+              Footprint.of(cluster.worker()));
 
-      cluster.repeat(file, JOBS);
+      cluster.repeat(job, JOBS);
 
-      for (int i = 0; i < nodes.size(); i++) {
-        Running node = nodes.get(i);
-        Footprint warm = before.get(i);
-        await()
-            .atMost(Duration.ofSeconds(90))
-            .pollInterval(Duration.ofSeconds(5))
-            .untilAsserted(() -> {
-              Footprint now = Footprint.of(node);
-              System.out.println("After " + JOBS + " more jobs, " + warm + " became " + now);
-              assertThat(now.ourClassLoaders()).isLessThanOrEqualTo(1);
-              assertThat(now.metaspaceKilobytes()).isLessThan(warm.metaspaceKilobytes() + 10_000);
-              assertThat(now.threads()).isLessThan(warm.threads() + 10);
-            });
-      }
+      warm.forEach((node, before) ->
+          await()
+              .atMost(Duration.ofSeconds(15))
+              .pollDelay(Duration.ZERO)
+              .pollInterval(Duration.ofSeconds(3))
+              .untilAsserted(() -> {
+                Footprint now = Footprint.of(node);
+                System.out.println(
+                    service + ": after " + JOBS + " more jobs, " + before + " became " + now);
+                assertThat(now.jobClassLoaders()).isZero();
+                assertThat(now.metaspaceKilobytes())
+                    .isLessThan(before.metaspaceKilobytes() + 10_000);
+                assertThat(now.threads()).isLessThan(before.threads() + 10);
+              }));
     }
   }
 }

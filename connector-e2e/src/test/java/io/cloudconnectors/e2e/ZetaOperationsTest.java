@@ -92,9 +92,9 @@ class ZetaOperationsTest {
 
     // Rows that a sink kept sending until its timeout could overwrite those of the job's next run.
     assertThat(cluster.worker().log()).doesNotContain("write_timeout_ms");
-    // OkHttp's shared threads end after a minute without work.
+
     await()
-        .atMost(Duration.ofSeconds(90))
+        .atMost(Duration.ofSeconds(30))
         .pollInterval(Duration.ofSeconds(2))
         .untilAsserted(() -> {
           assertThat(ourThreads()).isEmpty();

@@ -20,7 +20,7 @@ public final class Shared<K, V> {
   private final Map<K, Integer> leases = new HashMap<>();
 
   public synchronized Lease lease(K key) {
-    V value = values.computeIfAbsent(key, opener);
+    V value = values.computeIfAbsent(key, absent -> OwnThread.get(() -> opener.apply(key)));
     leases.merge(key, 1, Integer::sum);
     return new Lease(key, value);
   }
@@ -49,7 +49,10 @@ public final class Shared<K, V> {
     @Override
     public void close() {
       if (!closed.getAndSet(true) && release(key)) {
-        closer.accept(value);
+        OwnThread.get(() -> {
+          closer.accept(value);
+          return value;
+        });
       }
     }
   }

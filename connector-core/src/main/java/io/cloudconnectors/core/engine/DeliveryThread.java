@@ -1,6 +1,5 @@
 package io.cloudconnectors.core.engine;
 
-import io.cloudconnectors.core.concurrent.Ticker;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +27,8 @@ public final class DeliveryThread {
     if (other == null || other == Thread.currentThread()) {
       return false;
     }
-    long deadline = Ticker.now() + LONGEST_WAIT;
-    while (other.getState() == Thread.State.RUNNABLE && Ticker.now() < deadline) {
+    long deadline = System.nanoTime() + LONGEST_WAIT;
+    while (other.getState() == Thread.State.RUNNABLE && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(STEP);
     }
     return other.getState() == Thread.State.BLOCKED;

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.engine;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.SourceReader;
@@ -23,8 +24,11 @@ public final class ZetaQueues {
     Object group =
         Internals.field(reader, "sourceActionLifeCycle", "runningTask", "taskBelongGroup");
     List<Collection<?>> queues = new ArrayList<>();
-    Internals.each(Internals.field(group, "blockingQueueCache"))
-        .forEach(queue -> queues.add(Internals.each(queue)));
+    for (Object queue : Internals.each(Internals.field(group, "blockingQueueCache"))) {
+      // Later versions pair each queue with a counter.
+      queues.add(
+          Internals.each(queue instanceof Map.Entry ? ((Map.Entry<?, ?>) queue).getKey() : queue));
+    }
     for (Object task : Internals.each(Internals.field(group, "tasks"))) {
       for (Object step : Internals.each(Internals.field(task, "allCycles"))) {
         Internals.each(Internals.field(step, "writer", "blockingQueues"))

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.failure;
 
+import io.cloudconnectors.core.concurrent.OwnThread;
 import io.cloudconnectors.core.concurrent.Ticker;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -65,12 +66,16 @@ public class RetryPolicy implements Serializable {
   }
 
   /**
-   * Repeats a call on this thread until it succeeds, or fails the job. It is for the calls outside
-   * the pipelines, which schedule their own retries by the same rule.
+   * Repeats a call until it succeeds, or fails the job. It is for the calls outside the pipelines,
+   * which schedule their own retries by the same rule.
    *
    * @param action such as "describe DynamoDB table orders"
    */
   public <T> T call(String action, Call<T> call) {
+    return OwnThread.get(() -> repeat(action, call));
+  }
+
+  private <T> T repeat(String action, Call<T> call) {
     RetryDeadline deadline = RetryDeadline.of(action, this, new TableActivity(), Ticker.now());
     try {
       for (int attempt = 1; ; attempt++) {

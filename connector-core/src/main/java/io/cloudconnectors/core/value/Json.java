@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.Excerpt;
 import java.io.IOException;
@@ -20,6 +21,9 @@ public final class Json {
   public static final JsonFactory FACTORY =
       new JsonFactoryBuilder()
           .rootValueSeparator((String) null)
+          // By default buffers are thread-local, and on an engine's thread would keep our classes
+          // loaded.
+          .recyclerPool(JsonRecyclerPools.newConcurrentDequePool())
           // Names are users' map keys, of which there may be no end.
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)

@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import lombok.RequiredArgsConstructor;
 import lombok.Value;
+import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
@@ -35,6 +36,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okhttp3.internal.concurrent.TaskRunner;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
@@ -57,11 +59,22 @@ final class Connection {
   private static final int MAX_REPLY_BYTES = 64 << 20;
   private static final int MAX_ERROR_LENGTH = 300;
 
+  /** A reply's time starts anew after so many bytes, so that a large one may take longer. */
+  private static final int PROGRESS_BYTES = 256 << 10;
+
+  static {
+    // These threads are shared, cannot be stopped, and keep our classes loaded while they are idle.
+    ((TaskRunner.RealBackend) TaskRunner.INSTANCE.getBackend())
+        .getExecutor()
+        .setKeepAliveTime(1, TimeUnit.SECONDS);
+  }
+
   private final HttpUrl endpoint;
   private final Credentials credentials;
   private final Signer signer;
   private final Compression compression;
   private final OkHttpClient http;
+  private final OpenCalls calls;
   private final Map<String, HttpUrl> urls = new ConcurrentHashMap<>();
   private volatile boolean closed;
 
@@ -78,10 +91,11 @@ final class Connection {
                     endpoint.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
             .connectionPool(new ConnectionPool(MAX_IDLE_CONNECTIONS, 30, TimeUnit.SECONDS))
             .connectTimeout(Duration.ofMillis(settings.connectTimeoutMillis()))
-            .readTimeout(REPLY_TIMEOUT)
-            .writeTimeout(REPLY_TIMEOUT)
+            .readTimeout(Duration.ZERO)
+            .writeTimeout(Duration.ZERO)
             .followRedirects(false)
             .build();
+    calls = new OpenCalls(REPLY_TIMEOUT.plusMillis(settings.connectTimeoutMillis()));
   }
 
   /** A control call. The permission is the RAM action that it needs. */
@@ -125,9 +139,11 @@ final class Connection {
 
   private Reply call(String permission, Request.Builder request, @Nullable Body body)
       throws ServiceFailure {
-    try (Response response = http.newCall(request.build()).execute()) {
+    Call call = http.newCall(request.build());
+    calls.progressed(call);
+    try (Response response = call.execute()) {
       if (response.isSuccessful()) {
-        return new Reply(content(response), requestId(response));
+        return new Reply(content(call, response), requestId(response));
       }
       throw failure(permission, response);
     } catch (ServiceFailure answer) {
@@ -146,18 +162,22 @@ final class Connection {
       throw new ServiceFailure(
           body != null && body.begun ? ServiceFailure.Kind.IN_DOUBT : ServiceFailure.Kind.TRANSIENT,
           "",
-          "no reply from " + endpoint + ": " + e,
+          "no reply from " + endpoint + (call.isCanceled() ? " in time" : ": " + e),
           e);
     } finally {
+      calls.ended(call);
       if (closed) {
         http.connectionPool().evictAll();
       }
     }
   }
 
-  private byte[] content(Response response) throws IOException {
-    if (response.body().source().request(MAX_REPLY_BYTES + 1L)) {
-      throw new IOException("the reply is larger than 64 MB");
+  private byte[] content(Call call, Response response) throws IOException {
+    for (long bytes = 1; response.body().source().request(bytes); bytes += PROGRESS_BYTES) {
+      if (bytes > MAX_REPLY_BYTES) {
+        throw new IOException("the reply is larger than 64 MB");
+      }
+      calls.progressed(call);
     }
     byte[] body = response.body().bytes();
     String rawSize = response.header(X_DATAHUB_CONTENT_RAW_SIZE);
@@ -262,7 +282,8 @@ final class Connection {
   /** Closing also ends the calls that are open. */
   void close() {
     closed = true;
-    http.dispatcher().cancelAll();
+    calls.close();
+
     http.connectionPool().evictAll();
   }
 
