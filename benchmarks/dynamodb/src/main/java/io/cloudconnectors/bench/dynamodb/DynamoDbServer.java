@@ -32,15 +32,6 @@ final class DynamoDbServer implements Server {
   private static final int MAX_BATCH = 25;
   private static final Rows NONE = new Rows(Shape.LEDGER, 0);
   private static final Duration MIRROR_TIME = Duration.ofSeconds(15);
-  private static final String DESCRIPTION =
-      """
-      {"Table":{"TableName":"%s","TableStatus":"ACTIVE","TableSizeBytes":%s,"LatestStreamArn":"%s",
-      "StreamSpecification":{"StreamEnabled":true,"StreamViewType":"NEW_AND_OLD_IMAGES"},
-      "KeySchema":[{"AttributeName":"id","KeyType":"HASH"}],
-      "AttributeDefinitions":[{"AttributeName":"id","AttributeType":"S"}],
-      "BillingModeSummary":{"BillingMode":"PAY_PER_REQUEST"},
-      "ProvisionedThroughput":{"ReadCapacityUnits":0,"WriteCapacityUnits":0}}}
-      """;
 
   private final Calls calls;
   private final Store store;
@@ -96,7 +87,16 @@ final class DynamoDbServer implements Server {
       case "DynamoDB_20120810.DescribeTable" ->
           reply(
               200,
-              HttpListener.bytes(DESCRIPTION.formatted(TABLE, pages.tableBytes(), StreamLog.ARN)));
+              HttpListener.bytes(
+                  """
+                  {"Table":{"TableName":"%s","TableStatus":"ACTIVE","TableSizeBytes":%s,"LatestStreamArn":"%s",
+                  "StreamSpecification":{"StreamEnabled":true,"StreamViewType":"NEW_AND_OLD_IMAGES"},
+                  "KeySchema":[{"AttributeName":"id","KeyType":"HASH"}],
+                  "AttributeDefinitions":[{"AttributeName":"id","AttributeType":"S"}],
+                  "BillingModeSummary":{"BillingMode":"PAY_PER_REQUEST"},
+                  "ProvisionedThroughput":{"ReadCapacityUnits":0,"WriteCapacityUnits":0}}}
+                  """
+                      .formatted(TABLE, pages.tableBytes(), StreamLog.ARN)));
       default -> refusal("UnknownOperationException", target);
     };
   }

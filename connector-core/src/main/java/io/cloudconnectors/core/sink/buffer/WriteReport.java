@@ -37,11 +37,9 @@ public final class WriteReport implements AutoCloseable {
     this.deadLetters = new DeadLetters(policy, task, meters);
   }
 
-  /**
-   * Has the log say when the sink is too slow for checkpoints that wait behind Zeta's full queues.
-   */
-  public void adviseOnCheckpoints() {
-    advice = new CheckpointAdvice();
+  /** Has the log say when the sink is too slow for Zeta's checkpoints. */
+  public void adviseOnCheckpoints(boolean behindOurSource) {
+    advice = new CheckpointAdvice(behindOurSource);
   }
 
   /** Notes that a writer is waiting for room. */

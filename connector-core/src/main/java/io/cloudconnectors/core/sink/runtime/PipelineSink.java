@@ -131,8 +131,8 @@ class PipelineSink
   WritePipeline pipeline(SinkWriter.Context context) {
     Meters meters = new Meters("CloudSink", context.getMetricsContext());
     WriteReport report = new WriteReport(plugin + " sink", settings.badRows(), meters);
-    if (Engine.current() == Engine.ZETA && !upstream.ours()) {
-      report.adviseOnCheckpoints();
+    if (Engine.current() == Engine.ZETA) {
+      report.adviseOnCheckpoints(upstream.ours());
     }
     return new WritePipeline(settings, report);
   }

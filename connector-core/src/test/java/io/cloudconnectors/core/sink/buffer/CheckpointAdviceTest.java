@@ -10,8 +10,9 @@ import org.junit.jupiter.api.Test;
 class CheckpointAdviceTest {
   private static final long SECOND = 1_000_000_000;
 
-  private static List<String> adviceOverAMinute(int rowsPerSecond, boolean blocked) {
-    CheckpointAdvice advice = new CheckpointAdvice();
+  private static List<String> adviceOverAMinute(
+      int rowsPerSecond, boolean blocked, boolean behindOurs) {
+    CheckpointAdvice advice = new CheckpointAdvice(behindOurs);
     return LongStream.rangeClosed(1, 60)
         .boxed()
         .flatMap(second ->
@@ -26,7 +27,7 @@ class CheckpointAdviceTest {
 
   @Test
   void aSinkThatHoldsUpstreamBackTooLongSaysOnceWhichTimeoutItNeeds() {
-    assertThat(adviceOverAMinute(25, true))
+    assertThat(adviceOverAMinute(25, true, false))
         .singleElement()
         .asString()
         .contains("25 rows a second", "checkpoint.timeout = 246000");
@@ -34,7 +35,16 @@ class CheckpointAdviceTest {
 
   @Test
   void aFastSinkOrASlowSourceNeedsNoAdvice() {
-    assertThat(adviceOverAMinute(200, true)).isEmpty();
-    assertThat(adviceOverAMinute(25, false)).isEmpty();
+    assertThat(adviceOverAMinute(200, true, false)).isEmpty();
+    assertThat(adviceOverAMinute(25, false, false)).isEmpty();
+  }
+
+  @Test
+  void behindOurSourceOnlyAFarSlowerSinkNeedsIt() {
+    assertThat(adviceOverAMinute(25, true, true)).isEmpty();
+    assertThat(adviceOverAMinute(5, true, true))
+        .singleElement()
+        .asString()
+        .contains("checkpoint.timeout = 80000");
   }
 }

@@ -22,11 +22,12 @@ class NullFieldsTest {
                 List.of("rest")));
     assertThat(fields.summary()).isEmpty();
 
-    fields.add(List.of(Tables.row(1, null, null, null), Tables.row(null, null, null, null)));
-    fields.add(List.of(Tables.row(null, null, 3, null)));
+    fields.add(
+        List.of(Tables.row(1, null, null, null), Tables.row((Object) null, null, null, null)));
+    fields.add(List.of(Tables.row((Object) null, null, 3, null)));
     assertThat(fields.summary().orElseThrow()).contains("[b] were null in all 3 rows", "table t");
 
-    fields.add(List.of(Tables.row(null, 2, null, null)));
+    fields.add(List.of(Tables.row((Object) null, 2, null, null)));
     assertThat(fields.summary()).isEmpty();
   }
 }
