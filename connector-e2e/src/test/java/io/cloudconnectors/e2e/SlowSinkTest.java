@@ -11,6 +11,7 @@ import io.cloudconnectors.testkit.Shape;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,6 +82,30 @@ class SlowSinkTest {
           () -> assertThat(zeta.log()).containsPattern("pending checkpoint\\(3/.*notify finished"));
       assertThat(Lab.SERVICES.get(Service.DYNAMODB).traffic().faulted()).isPositive();
     }
+  }
+
+  /** A BATCH job takes no checkpoint that would bring the failure to light. */
+  @ParameterizedTest
+  @MethodSource(Lab.ENGINES)
+  @Timeout(90)
+  void aSlowSinkThatFailsEndsTheJobThoughItsQueueIsNeverEmptied(Engine engine) throws Exception {
+    Block source =
+        Lab.source(Service.BIGTABLE, Lab.newLedger(Service.BIGTABLE, "plenty", Ledgers.of(3000)));
+    Block sink =
+        Lab.sink(Service.DYNAMODB, Lab.newLedger(Service.DYNAMODB, "small", List.of()))
+            .with("max_rows_per_second", 50)
+            .with("max_in_flight_requests", 1);
+    Lab.SERVICES.get(Service.DYNAMODB).inject(Faults.NONE.withStalled(true));
+
+    Outcome outcome =
+        Lab.home(engine)
+            .run(
+                new Job()
+                    .env("job.retry.times", 0)
+                    .flow(source, sink.with("write_timeout_ms", 3000)));
+
+    assertThat(outcome.succeeded()).isFalse();
+    assertThat(outcome.log()).contains("not stored within 3000 ms");
   }
 
   @Test

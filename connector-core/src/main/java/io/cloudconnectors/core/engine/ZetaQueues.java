@@ -19,11 +19,15 @@ public final class ZetaQueues {
 
   private final List<Collection<?>> queues;
 
+  /** What takes rows from the queues of the sinks of several tables, each on its own thread. */
+  private final List<Object> consumers;
+
   /** Finds the queues once rows may flow. There are none on another engine. */
   public static ZetaQueues after(SourceReader.Context reader) {
     Object group =
         Internals.field(reader, "sourceActionLifeCycle", "runningTask", "taskBelongGroup");
     List<Collection<?>> queues = new ArrayList<>();
+    List<Object> consumers = new ArrayList<>();
     for (Object queue : Internals.each(Internals.field(group, "blockingQueueCache"))) {
       // Later versions pair each queue with a counter.
       queues.add(
@@ -31,11 +35,12 @@ public final class ZetaQueues {
     }
     for (Object task : Internals.each(Internals.field(group, "tasks"))) {
       for (Object step : Internals.each(Internals.field(task, "allCycles"))) {
+        consumers.addAll(Internals.each(Internals.field(step, "writer", "runnable")));
         Internals.each(Internals.field(step, "writer", "blockingQueues"))
             .forEach(queue -> queues.add(Internals.each(queue)));
       }
     }
-    return new ZetaQueues(queues);
+    return new ZetaQueues(queues, consumers);
   }
 
   public boolean exist() {
@@ -49,5 +54,10 @@ public final class ZetaQueues {
       rows += queue.size();
     }
     return rows;
+  }
+
+  /** Such a sink leaves its queue as it is, and Zeta notices the failure only at the next row. */
+  public boolean hasFailedSink() {
+    return consumers.stream().anyMatch(consumer -> Internals.field(consumer, "throwable") != null);
   }
 }

@@ -122,17 +122,12 @@ public class RetryPolicy implements Serializable {
                 throw e;
               }
             });
-    waitUntil(action, safeAt.get());
-    return result;
-  }
-
-  /** Sleeps until that time of the {@link Ticker}. An interrupt fails the action. */
-  public static void waitUntil(String action, long time) {
     try {
-      pause(time - Ticker.now());
+      pause(safeAt.get() - Ticker.now());
     } catch (InterruptedIOException e) {
       throw ConnectorException.failedCall("Cannot " + action + ": interrupted", e);
     }
+    return result;
   }
 
   /** Sleeps within a {@link Call}. */

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.value.Field;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -26,6 +27,10 @@ public final class UpstreamKey implements Serializable {
         options.get(SinkOptions.ALLOW_PARTIAL_KEY)
             ? Collections.emptyList()
             : upstream.primaryKey());
+  }
+
+  public boolean includes(Field field) {
+    return names.stream().anyMatch(field.name()::equalsIgnoreCase);
   }
 
   /** Fails if different rows would become one in a table that has this key. */

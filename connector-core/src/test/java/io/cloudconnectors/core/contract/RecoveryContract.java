@@ -277,4 +277,20 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
     TimeUnit.NANOSECONDS.sleep(landed - System.nanoTime());
     assertThat(rowsOfKey(table)).isEqualTo(isStore() ? List.of() : List.of(BEFORE, BEFORE, AFTER));
   }
+
+  @Test
+  void aKeyThatMovesToAnotherTaskAtACheckpointIsNotUndoneByTheFirstTasksRequest() throws Exception {
+    String table = newLedger();
+    long landed;
+    try (SinkJob job = new SinkJob(factory(), withLateBound(table, 1500), 2, List.of())) {
+      service.inject(Faults.NONE.withLateMillis(1000));
+      landed = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(1500);
+      job.write(0, RowKind.INSERT, BEFORE);
+      job.checkpoint();
+      job.write(1, RowKind.DELETE, AFTER);
+      job.checkpoint();
+    }
+    TimeUnit.NANOSECONDS.sleep(landed - System.nanoTime());
+    assertThat(rowsOfKey(table)).isEqualTo(isStore() ? List.of() : List.of(BEFORE, BEFORE, AFTER));
+  }
 }

@@ -41,6 +41,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
@@ -108,9 +109,8 @@ public final class TableClient implements AutoCloseable {
   }
 
   /** The same with a deadline, for a caller that has no other way to give up. */
-  public Responses readFewRows(ReadRowsRequest.Builder request) {
-    long millis =
-        Math.min(address.retries().timeoutMillis(), TimeUnit.SECONDS.toMillis(ATTEMPT_SECONDS));
+  public Responses readFewRows(ReadRowsRequest.Builder request, Duration longest) {
+    long millis = Math.min(address.retries().timeoutMillis(), longest.toMillis());
     return readRows(
         request, connection.get().callOptions().withDeadlineAfter(millis, TimeUnit.MILLISECONDS));
   }

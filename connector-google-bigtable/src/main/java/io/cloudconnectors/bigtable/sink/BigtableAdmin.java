@@ -117,7 +117,7 @@ final class BigtableAdmin implements TableAdmin {
 
   private boolean readsAnyRow() throws IOException {
     Responses call =
-        client.readFewRows(
+        client.readRows(
             ReadRowsRequest.newBuilder()
                 .setRowsLimit(1)
                 .setFilter(RowFilter.newBuilder().setStripValueTransformer(true)));

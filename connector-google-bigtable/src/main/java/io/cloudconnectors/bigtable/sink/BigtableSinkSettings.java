@@ -12,8 +12,9 @@ import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.UpstreamKey;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -80,12 +81,12 @@ class BigtableSinkSettings implements Serializable {
         TableAddress.from(
             options, upstream.fillIn(options, BigtableOptions.TABLE), SinkOptions.retries(options));
     VersionColumn version = VersionColumn.from(options, upstream, address.name());
-    Set<Integer> notCells = new LinkedHashSet<>(keyFields);
+    Set<Integer> notCells = new HashSet<>(keyFields);
     if (version != null) {
       notCells.add(version.index());
     }
     if (!cellMode) {
-      checkKey(options, upstream, address, notCells);
+      checkKey(options, upstream, address, keyFields, version);
     }
     if (version != null
         && options.has(BigtableSinkFactory.MAP_COLUMNS)
@@ -125,14 +126,23 @@ class BigtableSinkSettings implements Serializable {
     return cells == null ? families(table) : newFamilies.copied().keySet();
   }
 
-  /** A row is told from others by its key, and where it has one by its version. */
+  /** A version keeps rows apart too, but only those that differ in it. */
   private static void checkKey(
-      JobOptions options, Upstream upstream, TableAddress address, Set<Integer> identity) {
-    UpstreamKey.from(options, upstream)
-        .requireWholeIn(
-            address.name(),
-            identity.stream()
-                .map(index -> upstream.fields().get(index).name())
-                .collect(Collectors.toList()));
+      JobOptions options,
+      Upstream upstream,
+      TableAddress address,
+      List<Integer> keyFields,
+      @Nullable VersionColumn version) {
+    UpstreamKey whole = UpstreamKey.from(options, upstream);
+    List<String> key =
+        keyFields.stream()
+            .map(index -> upstream.fields().get(index).name())
+            .collect(Collectors.toCollection(ArrayList::new));
+    if (version != null
+        && whole.includes(version.field())
+        && !keyFields.contains(version.index())) {
+      key.add(version.field().name());
+    }
+    whole.requireWholeIn(address.name(), key);
   }
 }

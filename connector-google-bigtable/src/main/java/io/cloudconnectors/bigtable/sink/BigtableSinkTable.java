@@ -82,7 +82,7 @@ final class BigtableSinkTable implements SinkTable {
     CellLayout cells = settings.cells();
     if (cells != null) {
       return new CellEncoder(
-          settings, cells, definition, family -> provide(family, client, definition));
+          settings, cells, definition, time, family -> provide(family, client, definition));
     }
     return new MutationEncoder(settings, definition, time);
   }

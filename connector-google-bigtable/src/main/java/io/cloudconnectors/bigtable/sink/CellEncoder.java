@@ -27,6 +27,7 @@ final class CellEncoder implements Encoder {
   private final String action;
   private final CellLayout layout;
   private final long granularity;
+  private final MaxAges maxAges;
   private final KeyEncoder keys;
   private final CellForm qualifiers;
   private final CellForm values;
@@ -42,7 +43,10 @@ final class CellEncoder implements Encoder {
       BigtableSinkSettings settings,
       CellLayout layout,
       TableDefinition definition,
+      CellClock clock,
       Consumer<String> provideFamily) {
+    this.maxAges =
+        new MaxAges(family -> settings.newFamilies().ruleUnlessCopied(family, definition), clock);
     this.action = "write to " + settings.address().name();
     this.layout = layout;
     this.granularity = definition.granularity();
@@ -60,7 +64,9 @@ final class CellEncoder implements Encoder {
     }
     RowKey key = keys.encode(row);
     try {
-      byte[] timestamp = ColumnWriter.timestamp(micros(row));
+      long micros = micros(row);
+      maxAges.requireKept(field(row, layout.family(), String.class), micros, CellFields.TIMESTAMP);
+      byte[] timestamp = ColumnWriter.timestamp(micros);
       byte[] qualifier = qualifiers.encode(field(row, layout.qualifier()));
       byte[] value = ColumnWriter.fitting(values.encode(field(row, layout.value())));
       ColumnWriter column = new ColumnWriter(family(row), qualifier);

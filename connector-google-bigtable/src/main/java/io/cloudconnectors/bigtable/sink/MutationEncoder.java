@@ -5,6 +5,7 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellForm;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.ColumnWriter;
+import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.bigtable.codec.KeyEncoder;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.failure.BadValueException;
@@ -12,8 +13,6 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.StoreEncoder;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -63,7 +62,8 @@ final class MutationEncoder implements StoreEncoder {
     this.granularity = definition.granularity();
     this.clock = clock;
     this.step = settings.version() == null ? TableDefinition.MILLISECOND : granularity;
-    this.maxAges = new MaxAges(definition, clock);
+    this.maxAges =
+        new MaxAges(family -> definition.gcRules().getOrDefault(family, GcRules.KEEP_ALL), clock);
     this.keys =
         new KeyEncoder(
             action,
@@ -177,14 +177,8 @@ final class MutationEncoder implements StoreEncoder {
 
   private void requireKept(String family) {
     VersionColumn version = settings.version();
-    if (version != null && maxAges.hasExpired(family, micros)) {
-      throw new BadValueException(
-              "the version "
-                  + Instant.EPOCH.plus(micros, ChronoUnit.MICROS)
-                  + " is older than the max age of the family "
-                  + family
-                  + ", so Bigtable would delete the cells; check version_column and version_unit")
-          .in(version.field().name());
+    if (version != null) {
+      maxAges.requireKept(family, micros, version.field().name());
     }
   }
 

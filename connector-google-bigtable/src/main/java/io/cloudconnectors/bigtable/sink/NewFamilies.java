@@ -55,4 +55,14 @@ final class NewFamilies implements Serializable {
         ? ColumnFamily.getDefaultInstance()
         : ColumnFamily.newBuilder().setGcRule(rule).build();
   }
+
+  /**
+   * The rule that the family has in the table, or will get. That of an exact copy's origin does not
+   * count, because the origin too shows expired cells until it comes to delete them.
+   */
+  GcRule ruleUnlessCopied(String family, TableDefinition table) {
+    GcRule rule =
+        table.gcRules().getOrDefault(family, define(family, TableDefinition.MISSING).getGcRule());
+    return rule.equals(copied.get(family)) ? GcRules.KEEP_ALL : rule;
+  }
 }

@@ -57,7 +57,7 @@ final class BigtableSourceTable implements SourceTable {
     if (layout != null) {
       definition.requireFamilies(
           settings.address(), Column.families(layout.columns()), "mend the schema");
-      TextNumbers.refuse(settings, layout, client);
+      TextNumbers.refuse(settings, layout, settings.window().alignedTo(definition), client);
     }
   }
 

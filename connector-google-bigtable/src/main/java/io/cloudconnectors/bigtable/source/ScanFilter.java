@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The filter that leaves out the rows and cells that a job does not want. */
 final class ScanFilter {
@@ -39,6 +40,13 @@ final class ScanFilter {
   }
 
   static RowFilter of(BigtableSourceSettings settings, TimeWindow window) {
+    RowLayout layout = settings.layout();
+    return of(settings, window, layout == null ? null : layout.columns());
+  }
+
+  /** The same with only these columns. They are null in cell mode. */
+  static RowFilter of(
+      BigtableSourceSettings settings, TimeWindow window, @Nullable List<Column> columns) {
     List<RowFilter.Builder> steps = new ArrayList<>();
     ByteString pattern = ByteString.copyFromUtf8(settings.keyPattern());
     if (!pattern.isEmpty()) {
@@ -48,9 +56,8 @@ final class ScanFilter {
     if (!window.isAllTime()) {
       steps.add(filter().setTimestampRangeFilter(window.toRange()));
     }
-    RowLayout layout = settings.layout();
-    if (layout != null) {
-      steps.add(newestOf(layout.columns(), MAX_BYTES - pattern.size()).toBuilder());
+    if (columns != null) {
+      steps.add(newestOf(columns, MAX_BYTES - pattern.size()).toBuilder());
     } else if (settings.versions() > 0) {
       steps.add(filter().setCellsPerColumnLimitFilter(settings.versions()));
     } else {
@@ -59,10 +66,6 @@ final class ScanFilter {
     return steps.size() == 1
         ? steps.get(0).build()
         : chain(steps.toArray(new RowFilter.Builder[0]));
-  }
-
-  static RowFilter newestOf(List<Column> columns) {
-    return newestOf(columns, MAX_BYTES);
   }
 
   /**

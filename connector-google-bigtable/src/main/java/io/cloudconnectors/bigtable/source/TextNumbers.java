@@ -10,8 +10,10 @@ import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.RowBatch;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ final class TextNumbers implements Decoder {
   private static final Pattern NUMBER =
       Pattern.compile(" *[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)? *");
   private static final int LONGEST_NUMBER = 32;
+  private static final Duration LONGEST_SAMPLE = Duration.ofSeconds(15);
 
   private final List<Column> columns;
 
@@ -47,7 +50,8 @@ final class TextNumbers implements Decoder {
   }
 
   /** Samples the first rows that the job reads, and fails if a column of them is all text. */
-  static void refuse(BigtableSourceSettings settings, RowLayout layout, TableClient client) {
+  static void refuse(
+      BigtableSourceSettings settings, RowLayout layout, TimeWindow window, TableClient client) {
     List<Column> columns =
         layout.columns().stream()
             .filter(layout.encoding()::isAssumedBinary)
@@ -58,19 +62,20 @@ final class TextNumbers implements Decoder {
         .map(range -> range.rest(Position.fromBytes(null)))
         .filter(Objects::nonNull)
         .forEach(ranges::addRowRanges);
-    if (columns.isEmpty() || ranges.getRowRangesCount() == 0) {
+    if (columns.isEmpty() || window.isEmpty() || ranges.getRowRangesCount() == 0) {
       return;
     }
     ReadRowsRequest.Builder request =
         ReadRowsRequest.newBuilder()
             .setRows(ranges)
-            .setFilter(ScanFilter.newestOf(columns))
+            .setFilter(ScanFilter.of(settings, window, columns))
             .setRowsLimit(MOST_ROWS);
+    boolean selective = !settings.keyPattern().isEmpty() || !window.isAllTime();
     String action = "read " + settings.address().name();
     settings
         .address()
         .retries()
-        .call(action, () -> new TextNumbers(columns).sample(client, request))
+        .call(action, () -> new TextNumbers(columns).sample(client, request, selective))
         .forEach((column, text) -> {
           throw ConnectorException.invalidJob(
               "Cannot "
@@ -85,10 +90,13 @@ final class TextNumbers implements Decoder {
         });
   }
 
-  private Map<Column, String> sample(TableClient client, ReadRowsRequest.Builder request)
-      throws IOException {
+  /**
+   * A selective filter may take hours to find its first rows, so its sample is what comes in time.
+   */
+  private Map<Column, String> sample(
+      TableClient client, ReadRowsRequest.Builder request, boolean selective) throws IOException {
     ChunkReader chunks = new ChunkReader(this, RowKey.EMPTY);
-    Responses call = client.readFewRows(request);
+    Responses call = client.readFewRows(request, LONGEST_SAMPLE);
     try {
       for (long bytes = 0; bytes < MOST_BYTES && binary.size() < columns.size(); ) {
         byte[] response = client.next(call);
@@ -98,6 +106,10 @@ final class TextNumbers implements Decoder {
         bytes += response.length;
         chunks.feed(response);
         chunks.readInto(new RowBatch());
+      }
+    } catch (ServiceFailure failure) {
+      if (!selective || !failure.hasCode("DEADLINE_EXCEEDED")) {
+        throw failure;
       }
     } finally {
       call.cancel();

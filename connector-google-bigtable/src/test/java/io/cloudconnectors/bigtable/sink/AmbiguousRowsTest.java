@@ -41,6 +41,14 @@ class AmbiguousRowsTest extends BigtableTest {
     assertThat(versions()).hasSize(2);
   }
 
+  @Test
+  void aVersionThatIsNoPartOfUpstreamsKeyDoesNotCompleteARowKey() {
+    CatalogTable upstream =
+        Schemas.keyedBy(upstream("id string", "site string", "v bigint"), List.of("id", "site"));
+    assertThatThrownBy(() -> write("version_column = v", upstream))
+        .hasMessageContaining("allow_partial_key");
+  }
+
   /** The tests run in a zone that is not UTC. */
   @Test
   void aTimestampVersionFromAnotherConnectorNeedsAZone() throws Exception {

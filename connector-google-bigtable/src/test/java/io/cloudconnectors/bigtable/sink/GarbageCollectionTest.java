@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.type.RowKind;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,5 +124,25 @@ class GarbageCollectionTest extends BigtableTest {
         Tables.row(RowKind.DELETE, "c", old, null));
     write("version_column = v, column_family { x = kept }", UPSTREAM, Tables.row("a", old, "x"));
     assertThat(cells()).containsExactly("a kept:x=x", "b cf:x=x");
+  }
+
+  @Test
+  void soIsACellUnlessItsOriginHasTheSameRule() throws Exception {
+    service.createTable(table, Map.of("cf", MONTH));
+    CatalogTable copied =
+        SourceRun.build(new BigtableSourceFactory(), options("cell_mode = true"), JobMode.BATCH)
+            .getProducedCatalogTables()
+            .getFirst();
+    CatalogTable fromFile = Tables.of("file", copied.getSeaTunnelRowType());
+    List<SeaTunnelRow> old =
+        List.of(Tables.row(new byte[] {1}, "cf", new byte[0], 1000L, new byte[0]));
+
+    assertThatThrownBy(() ->
+            SinkRun.write(new BigtableSinkFactory(), options("cell_mode = true"), fromFile, old))
+        .hasMessageContaining("max age of the family cf");
+    assertThat(service.traffic().calls()).isZero();
+
+    SinkRun.write(new BigtableSinkFactory(), options("cell_mode = true"), copied, old);
+    assertThat(service.traffic().calls()).isOne();
   }
 }

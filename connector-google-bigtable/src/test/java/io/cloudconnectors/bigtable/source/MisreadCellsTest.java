@@ -43,6 +43,16 @@ class MisreadCellsTest extends BigtableTest {
   }
 
   @Test
+  void theSampleIsOfTheRowsAndTimesThatTheJobReads() throws Exception {
+    write("", upstream("id string", "n int"), Tables.row("customer", 7));
+    put("order", "cf:n", 1000, "1234");
+    assertThatThrownBy(() -> source("rowkey_regex = \"o.*\"", "cf:n int"))
+        .hasMessageContaining("cell_encoding");
+    assertThatThrownBy(() -> source("end_timestamp = 2000", "cf:n int"))
+        .hasMessageContaining("cell_encoding");
+  }
+
+  @Test
   void soAreTheValuesOfAMap() {
     put("a", "cf:n", 1000, "1234");
     assertThatThrownBy(() -> source("", "cf map<string, int>"))

@@ -178,7 +178,13 @@ final class BigtableServer extends HandlerRegistry implements Server {
 
   /** The latency comes before a stream's first response. */
   private Iterator<byte[]> read(ReadRowsRequest request) {
-    calls.end(calls.begin());
+    // Only a sample has a limit. It is part of the job's start, and moves no rows.
+    boolean sample = request.getRowsLimit() > 0;
+    if (sample) {
+      calls.pause();
+    } else {
+      calls.end(calls.begin());
+    }
     boolean labelled = labels(request.getFilter());
     RowRange range =
         request.getRows().getRowRangesList().stream()
@@ -187,6 +193,7 @@ final class BigtableServer extends HandlerRegistry implements Server {
     return pages(tableId(request.getTableName() + request.getAuthorizedViewName()))
         .of(range)
         .stream()
+        .limit(sample ? 1 : Long.MAX_VALUE)
         .map(page -> page.response(labelled))
         .iterator();
   }

@@ -29,7 +29,7 @@ public final class BulkWrite implements TableAdmin.BulkWriter {
       producer.accept(entry -> pipeline.write(buffer, new PendingEntry(entry, null), null));
       pipeline.drain();
       // A delete that landed late would remove a row that the job has written since.
-      RetryPolicy.waitUntil("empty " + table, pipeline.settledAt(buffer));
+      pipeline.waitOutUnanswered(buffer);
     } finally {
       pipeline.leave(() -> {});
     }

@@ -161,6 +161,19 @@ public final class WritePipeline {
     }
   }
 
+  /**
+   * Returns when no request to the table that has gone unanswered so far can be applied any more.
+   */
+  public void waitOutUnanswered(TableBuffer buffer) {
+    lock.lock();
+    try {
+      long settledAt = buffer.settledAt();
+      await(() -> Ticker.now() >= settledAt, Collections.emptyList());
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Waits, and meanwhile has the buffers that are waited for send whatever they hold. */
   private void await(BooleanSupplier done, Collection<TableBuffer> awaited) {
     List<TableBuffer> flushed = new ArrayList<>(awaited);

@@ -183,6 +183,14 @@ class PipelineSink
   }
 
   /**
+   * Whether a key may go to another task once a checkpoint is complete, as it does from a snapshot
+   * to its stream and from a shard to its children. That task knows nothing of this one's requests.
+   */
+  boolean movesKeysAtCheckpoints(WriterSlot slot) {
+    return jobMode != JobMode.BATCH && slot.writers() != slot.replicas();
+  }
+
+  /**
    * Whether a writer that is closed in good order has seen its last row. A streaming job is closed
    * in the same way after a savepoint, unless the engine is Spark, which restores no writer.
    */

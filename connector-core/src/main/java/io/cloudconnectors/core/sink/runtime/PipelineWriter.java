@@ -244,6 +244,9 @@ final class PipelineWriter
       }
       updates.checkpoint(Ticker.now());
       pipeline.drain();
+      if (sink.movesKeysAtCheckpoints(slot)) {
+        pipeline.waitOutUnanswered(buffer);
+      }
       checkpointed = true;
     }
     return Optional.empty();

@@ -70,7 +70,7 @@ public final class EnumeratorState implements Serializable {
       throw ConnectorException.invalidJob(
           "A sample of "
               + table.name()
-              + " now gives another schema than the one that the job began with; to restore the job, add this to its source: "
+              + " now gives another schema than the one that the job began with; if it makes an exact copy, start it afresh; otherwise restore it with this in its source:  "
               + before);
     }
     schemas.put(id, table.inferredSchema());

@@ -23,12 +23,15 @@ final class Downstream {
   private final ZetaQueues queues;
   private final Backlog backlog = new Backlog();
 
+  /** Rows must then go on, or the job would never learn of the failure. */
+  private boolean sinkHasFailed;
+
   Downstream(SourceReader.Context context) {
     queues = ZetaQueues.after(context);
   }
 
   boolean hasRoom() {
-    return !queues.exist() || backlog.hasRoom(queues.rows(), Ticker.now());
+    return !queues.exist() || sinkHasFailed || backlog.hasRoom(queues.rows(), Ticker.now());
   }
 
   /** Returns false if there is still no room after a while. */
@@ -37,7 +40,8 @@ final class Downstream {
     while (!hasRoom()) {
       long waited = Ticker.now() - start;
       if (waited >= LONGEST_WAIT) {
-        return false;
+        sinkHasFailed = queues.hasFailedSink();
+        return sinkHasFailed;
       }
       LockSupport.parkNanos(STEP + waited / 32);
       if (Thread.interrupted()) {
