@@ -8,6 +8,8 @@ import io.cloudconnectors.core.standin.StandIn;
 import io.cloudconnectors.e2e.Cluster.Submitted;
 import io.cloudconnectors.e2e.Job.Block;
 import io.cloudconnectors.testkit.Rows;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -27,6 +29,16 @@ class MirrorTest {
       Project.EXAMPLES.resolve("streaming/dynamodb-to-bigtable.conf");
   private static final String TABLE = "accounts";
   private static final int KEYS = 2000;
+
+  /** Replies are cut here many times a second, and by default each would delay a checkpoint. */
+  private static final String LATE_WRITE_MS = "late_write_ms";
+
+  private static Path example() throws IOException {
+    String job =
+        Files.readString(EXAMPLE)
+            .replace("GoogleBigtable {", "GoogleBigtable { " + LATE_WRITE_MS + " = 50");
+    return Files.writeString(Project.scratch("mirror").resolve("job.conf"), job);
+  }
 
   @Test
   void aTableItsBigtableMirrorAndItsCopyThroughDataHubEndEqualOnZeta() throws Throwable {
@@ -49,11 +61,12 @@ class MirrorTest {
               .flow(
                   new Block(dynamoDb.plugin(), dynamoDb.sourceOptions(TABLE))
                       .with("read_mode", "snapshot_and_stream"),
-                  new Block(dataHub.plugin(), dataHub.sinkOptions(TABLE)))
+                  new Block(dataHub.plugin(), dataHub.sinkOptions(TABLE)).with(LATE_WRITE_MS, 50))
               .flow(
                   new Block(dataHub.plugin(), dataHub.sourceOptions(TABLE)),
-                  new Block(dynamoDb.plugin(), dynamoDb.sinkOptions("copy")));
-      List<Submitted> jobs = List.of(cluster.submit(EXAMPLE), cluster.submit(home.save(relay)));
+                  new Block(dynamoDb.plugin(), dynamoDb.sinkOptions("copy"))
+                      .with(LATE_WRITE_MS, 50));
+      List<Submitted> jobs = List.of(cluster.submit(example()), cluster.submit(home.save(relay)));
 
       killInMidStream(cluster, jobs, churn, 1);
 
@@ -68,7 +81,7 @@ class MirrorTest {
     try (LocalServices services = new LocalServices();
         Cluster cluster = Cluster.start(Lab.home(Engine.FLINK_1_18), services.environment(), 2);
         Churn churn = new Churn(services)) {
-      Submitted job = cluster.submit(EXAMPLE);
+      Submitted job = cluster.submit(example());
 
       // Both in turn, since Flink may put all tasks on one.
       killInMidStream(cluster, List.of(job), churn, 2);

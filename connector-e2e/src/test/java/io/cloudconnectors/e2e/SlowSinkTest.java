@@ -86,6 +86,7 @@ class SlowSinkTest {
 
   /** A BATCH job takes no checkpoint that would bring the failure to light. */
   @ParameterizedTest
+  @Tag("all-engines")
   @MethodSource(Lab.ENGINES)
   @Timeout(90)
   void aSlowSinkThatFailsEndsTheJobThoughItsQueueIsNeverEmptied(Engine engine) throws Exception {
@@ -109,6 +110,7 @@ class SlowSinkTest {
   }
 
   @Test
+  @Tag("all-engines")
   void behindAnotherSourceTheLogSaysWhichTimeoutIsNeeded() throws Exception {
     Block sink =
         Lab.sink(Service.DYNAMODB, Lab.newLedger(Service.DYNAMODB, "small", List.of()))
