@@ -219,14 +219,16 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
   private List<LedgerRow> afterALateWrite(RowKind first, RowKind second, int bound)
       throws Exception {
     String table = newLedger(List.of(BEFORE));
+    long landed;
     try (SinkRun run = new SinkRun(factory(), withLateBound(table, bound), Tables.LEDGER)) {
       service.inject(Faults.NONE.withLateMillis(1000));
       run.write(Tables.row(first, BEFORE));
       run.checkpoint();
+      landed = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(1400);
       run.write(Tables.row(second, AFTER));
       run.checkpoint();
     }
-    Thread.sleep(bound < 1500 ? 1500 : 0);
+    TimeUnit.NANOSECONDS.sleep(landed - System.nanoTime());
     return rowsOfKey(table);
   }
 

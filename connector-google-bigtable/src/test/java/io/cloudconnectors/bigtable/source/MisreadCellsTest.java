@@ -86,6 +86,7 @@ class MisreadCellsTest extends BigtableTest {
 
   @Test
   void aQualifierInAnotherLetterCaseFailsUnlessTheFieldHasItsOwnCell() throws Exception {
+    put("a", "cf:first", 1000, "the cell that keeps the row");
     put("a", "cf:qty", 1000, "lower");
     assertThatThrownBy(() -> read("", "cf:Qty string"))
         .hasMessageContaining("field cf:Qty: the stored name is \"cf:qty\"");
