@@ -206,7 +206,15 @@ class BigtableJobsTest {
             .toList();
     return CONNECTION
         .with("table", table)
-        .with("schema", Map.of("columns", columns))
+
+        // The fields are no real key, so the examples' own keys must not count as parts of it.
+        .with(
+            "schema",
+            Map.of(
+                "columns",
+                columns,
+                "primaryKey",
+                Map.of("name", "key", "columnNames", List.of(columns.getFirst().get("name")))))
         .with("rowkey_column", columns.stream().map(column -> column.get("name")).toList())
         .with("rowkey_delimiter", "|");
   }

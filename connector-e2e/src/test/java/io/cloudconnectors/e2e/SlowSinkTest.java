@@ -94,7 +94,6 @@ class SlowSinkTest {
         Lab.source(Service.BIGTABLE, Lab.newLedger(Service.BIGTABLE, "plenty", Ledgers.of(3000)));
     Block sink =
         Lab.sink(Service.DYNAMODB, Lab.newLedger(Service.DYNAMODB, "small", List.of()))
-            .with("max_rows_per_second", 50)
             .with("max_in_flight_requests", 1);
     Lab.SERVICES.get(Service.DYNAMODB).inject(Faults.NONE.withStalled(true));
 

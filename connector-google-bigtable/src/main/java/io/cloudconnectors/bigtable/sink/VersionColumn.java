@@ -36,9 +36,6 @@ class VersionColumn implements Serializable {
 
   private static final long FIRST_MICROS = 100_000_000_000_000L;
 
-  /** From here on, microseconds are past the year 5000, and nanoseconds past 1973. */
-  private static final long FIRST_NANOS = 1000 * FIRST_MICROS;
-
   /** The values of {@code version_unit}. */
   enum Unit {
     SECONDS,
@@ -110,12 +107,12 @@ class VersionColumn implements Serializable {
     if (unit != null) {
       return unit.toMicros(number);
     }
-    if ((number >= FIRST_AMBIGUOUS && number < FIRST_MICROS) || number >= FIRST_NANOS) {
+    if (number >= FIRST_AMBIGUOUS && number < FIRST_MICROS) {
       throw new BadValueException(
           number
               + " as microseconds is "
               + Instant.EPOCH.plus(number, ChronoUnit.MICROS)
-              + "; set version_unit to seconds, milliseconds, microseconds or nanoseconds");
+              + "; set version_unit to seconds, milliseconds or microseconds");
     }
     return number;
   }

@@ -89,17 +89,22 @@ class GarbageCollectionTest extends BigtableTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "seconds, 1735689600",
-    "milliseconds, 1735689600000",
-    "nanoseconds, 1735689600000000000"
-  })
+  @CsvSource({"seconds, 1735689600", "milliseconds, 1735689600000"})
   void aVersionInAnotherUnitIsABadRowUnlessTheJobNamesTheUnit(String unit, long version)
       throws Exception {
     assertThatThrownBy(() -> write("version_column = v", UPSTREAM, Tables.row("a", version, "x")))
         .hasMessageContainingAll("key a, field v", "set version_unit");
 
     write("version_column = v, version_unit = " + unit, UPSTREAM, Tables.row("a", version, "x"));
+    assertThat(versions()).containsExactly("a cf:x@1735689600000000=x");
+  }
+
+  @Test
+  void aVersionMayBeInNanoseconds() throws Exception {
+    write(
+        "version_column = v, version_unit = nanoseconds",
+        UPSTREAM,
+        Tables.row("a", 1735689600000000000L, "x"));
     assertThat(versions()).containsExactly("a cf:x@1735689600000000=x");
   }
 
