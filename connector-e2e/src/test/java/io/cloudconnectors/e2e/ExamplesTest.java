@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ExamplesTest {
@@ -16,6 +17,7 @@ class ExamplesTest {
 
   /** In the order of their names, since a later one may read what an earlier one wrote. */
   @Test
+  @Tag("all-engines")
   void everyExampleRunsUnedited() throws Exception {
     Home home = Lab.home(Engine.ZETA_2_3_8);
     home.run(SampleTables.job(Lab.SERVICES, ROWS)).orThrow();
