@@ -25,6 +25,7 @@ class FailoverTest {
   private static final int PACE = 150;
 
   @Test
+  @Tag("all-engines")
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   void aKilledWorkerLosesNothingOnZeta() throws Throwable {
     Lab.despiteLostTasks(FailoverTest::killOnZeta);
