@@ -43,7 +43,7 @@
         </exclusion>
       </exclusions>
     </dependency>
-    <!-- The credential chain loads these three by name. -->
+    <!-- The credential chain loads these four by name. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>sts</artifactId>
@@ -67,6 +67,16 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>ssooidc</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>signin</artifactId>
       <exclusions>
         <exclusion>
           <groupId>software.amazon.awssdk</groupId>
@@ -124,6 +134,13 @@
                 <exclude>**/codegen-resources/**</exclude>
                 <exclude>VersionInfo.java</exclude>
                 <exclude>mime.types</exclude>
+              </excludes>
+            </filter>
+            <filter>
+              <!-- ProxiedHttp takes the place of its service. -->
+              <artifact>software.amazon.awssdk:apache5-client</artifact>
+              <excludes>
+                <exclude>META-INF/services/**</exclude>
               </excludes>
             </filter>
           </filters>

@@ -13,6 +13,9 @@ public final class DynamoDbOptions {
       OptionBuilders.text("table", "The table's name or ARN.");
   public static final Option<String> URL =
       OptionBuilders.text("url", "The endpoint; by default the region's.");
+  public static final Option<String> STREAM_URL =
+      OptionBuilders.text(
+          "stream_url", "The endpoint of DynamoDB Streams; by default that which goes with url.");
   public static final Option<String> REGION =
       OptionBuilders.text("region", "By default from the url or AWS's region chain.");
   public static final Option<String> ACCESS_KEY_ID =
@@ -30,6 +33,7 @@ public final class DynamoDbOptions {
       OptionBuilders.group(
           TABLE,
           URL,
+          STREAM_URL,
           REGION,
           ACCESS_KEY_ID,
           SECRET_ACCESS_KEY,

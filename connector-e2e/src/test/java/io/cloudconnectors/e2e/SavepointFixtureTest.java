@@ -23,7 +23,11 @@ class SavepointFixtureTest {
   private static final List<LedgerRow> ROWS = Ledgers.of(4000);
 
   @ParameterizedTest
-  @CsvSource({"format-1, saved_origin, saved_target", "format-2, second_origin, second_target"})
+  @CsvSource({
+    "format-1, saved_origin, saved_target",
+    "format-2, second_origin, second_target",
+    "format-3, third_origin, third_target"
+  })
   void aSavepointYieldsExactlyTheRowsThatWereNotYetStored(
       String format, String origin, String target) throws Exception {
     Path fixture = Path.of("src/test/resources/savepoints", format).toAbsolutePath();

@@ -24,6 +24,13 @@ public final class BigtableOptions {
       OptionBuilders.text(
           "credentials_path", "A JSON key file; without it, application default credentials.");
 
+  public static final Option<String> CREDENTIALS_JSON =
+      OptionBuilders.text(
+          "credentials_json", "The text of a JSON key file, in place of credentials_path.");
+  public static final Option<String> QUOTA_PROJECT_ID =
+      OptionBuilders.text("quota_project_id", "The project whose quota the calls use.");
+  public static final Option<String> UNIVERSE_DOMAIN =
+      OptionBuilders.text("universe_domain", "The domain of a cloud other than googleapis.com.");
   public static final Option<String> APP_PROFILE_ID =
       OptionBuilders.text("app_profile_id", "The app profile of reads and writes.");
 
@@ -32,10 +39,7 @@ public final class BigtableOptions {
           "authorized_view_id", "The authorized view through which rows are read and written.");
 
   public static final Option<String> ENDPOINT =
-      Options.key("endpoint")
-          .stringType()
-          .defaultValue("bigtable.googleapis.com:443")
-          .withDescription("The host and port of the data API, reached over TLS.");
+      OptionBuilders.text("endpoint", "The host and port of the data API, reached over TLS.");
 
   public static final Option<String> ADMIN_ENDPOINT =
       OptionBuilders.text("admin_endpoint", "The host and port of the table administration API.");
@@ -83,6 +87,9 @@ public final class BigtableOptions {
           INSTANCE_ID,
           TABLE,
           CREDENTIALS_PATH,
+          CREDENTIALS_JSON,
+          QUOTA_PROJECT_ID,
+          UNIVERSE_DOMAIN,
           APP_PROFILE_ID,
           AUTHORIZED_VIEW_ID,
           ENDPOINT,

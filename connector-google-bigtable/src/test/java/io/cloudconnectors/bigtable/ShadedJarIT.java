@@ -7,6 +7,7 @@ import io.cloudconnectors.bigtable.standin.BigtableStandIn;
 import io.cloudconnectors.bigtable.standin.TlsFront;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,6 +51,25 @@ class ShadedJarIT extends BigtableTest {
     assertThat(failureOf("", Map.of("GOOGLE_APPLICATION_CREDENTIALS", front.keyFile().toString())))
         .isEmpty();
     assertThat(cells()).containsExactly("k cf:a=v");
+  }
+
+  @Test
+  void aKeyOfAnotherCloudMayBeGivenAsTextWithAQuotaProject() throws Exception {
+    String key =
+        Files.readString(front.keyFile())
+            .replaceFirst("\\{", "{\"universe_domain\":\"cloud.test\",");
+    front.takeQuotaProjects();
+
+    assertThat(
+            failureOf(
+                "credentials_json = \"\"\""
+                    + key
+                    + "\"\"\", universe_domain = cloud.test, quota_project_id = payer",
+                Map.of()))
+        .isEmpty();
+
+    assertThat(cells()).containsExactly("k cf:a=v");
+    assertThat(front.takeQuotaProjects()).containsExactly("payer");
   }
 
   @Test

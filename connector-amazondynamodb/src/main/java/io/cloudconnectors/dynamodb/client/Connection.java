@@ -1,25 +1,31 @@
 package io.cloudconnectors.dynamodb.client;
 
+import io.cloudconnectors.core.concurrent.OwnThread;
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.Secret;
-import java.time.Duration;
+import java.net.URI;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Objects;
+import java.util.function.Supplier;
 import lombok.Getter;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.SdkClient;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.SdkHttpClient;
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
+import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
+import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -32,18 +38,11 @@ public final class Connection {
   private static final Shared<ConnectionSettings, Connection> OPEN =
       new Shared<>(Connection::new, Connection::close);
 
-  /** The pipelines bound the requests; the pool opens only what they use. */
-  private static final int MAX_CONNECTIONS = 4096;
-
-  /**
-   * This is long, because a write that we give up on could still land after the key's next change.
-   */
-  private static final Duration REPLY_TIMEOUT = Duration.ofSeconds(30);
-
   private final Deque<SdkAutoCloseable> resources = new ArrayDeque<>();
   @Getter private final DynamoDbClient sdk;
   @Getter private final WireClient wire;
-  @Getter private final WireClient streamWire;
+  private final Supplier<WireClient> streams;
+  private @Nullable WireClient streamWire;
 
   public static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
     return OPEN.lease(settings);
@@ -51,29 +50,67 @@ public final class Connection {
 
   private Connection(ConnectionSettings settings) {
     Region region = region(settings);
-    SdkHttpClient http =
-        own(
-            new Transport(
-                Apache5HttpClient.builder()
-                    .maxConnections(MAX_CONNECTIONS)
-                    .connectionTimeout(Duration.ofSeconds(5))
-                    .socketTimeout(REPLY_TIMEOUT)
-                    .tcpKeepAlive(true)
-                    .build()));
+    URI url = settings.url();
+    SdkHttpClient http = own(Transport.open(url == null || url.getScheme().equals("https")));
     AwsCredentialsProvider credentials = credentials(settings, region, http);
-    sdk =
-        own(
-            DynamoDbClient.builder()
-                .region(region)
-                .endpointOverride(settings.url())
-                .credentialsProvider(credentials)
-                .overrideConfiguration(Connection::leaveRetriesToCore)
-                .httpClient(http)
-                .build());
-    Endpoints endpoints =
-        new Endpoints(region, sdk.serviceClientConfiguration().endpointOverride().orElse(null));
+    sdk = own(client(url, region, credentials, http));
+    Endpoints endpoints = new Endpoints(region, url != null ? url : overrideOf(sdk));
     wire = new WireClient(http, credentials, region, "DynamoDB", endpoints.tables());
-    streamWire = new WireClient(http, credentials, region, "DynamoDBStreams", endpoints.streams());
+    streams =
+        () -> {
+          URI given =
+              settings.streamUrl() != null
+                  ? settings.streamUrl()
+                  : streamUrlOfEnvironment(region, credentials, http);
+          return new WireClient(
+              http,
+              credentials,
+              region,
+              "DynamoDBStreams",
+              given != null ? given : endpoints.streams());
+        };
+  }
+
+  /** It is made only for a job that reads a stream. */
+  public synchronized WireClient streamWire() {
+    if (streamWire == null) {
+      streamWire = OwnThread.get(streams);
+    }
+    return streamWire;
+  }
+
+  static DynamoDbClient client(
+      @Nullable URI url, Region region, AwsCredentialsProvider credentials, SdkHttpClient http) {
+    DynamoDbClientBuilder client =
+        DynamoDbClient.builder()
+            .region(region)
+            .credentialsProvider(credentials)
+            .overrideConfiguration(Connection::leaveRetriesToCore)
+            .httpClient(http);
+    return (new Endpoints(region, url).isRegionalDualStack()
+            ? client.dualstackEnabled(true)
+            : client.endpointOverride(url))
+        .build();
+  }
+
+  private static @Nullable URI overrideOf(SdkClient client) {
+    return client.serviceClientConfiguration().endpointOverride().orElse(null);
+  }
+
+  /** Returns null unless AWS's variables or profile set one apart from that of the tables. */
+  private static @Nullable URI streamUrlOfEnvironment(
+      Region region, AwsCredentialsProvider credentials, SdkHttpClient http) {
+    try (SdkClient forTables = client(null, region, credentials, http);
+        SdkClient forStreams =
+            DynamoDbStreamsClient.builder()
+                .region(region)
+                .credentialsProvider(credentials)
+                .httpClient(http)
+                .build()) {
+      return Objects.equals(overrideOf(forStreams), overrideOf(forTables))
+          ? null
+          : overrideOf(forStreams);
+    }
   }
 
   private static void leaveRetriesToCore(ClientOverrideConfiguration.Builder client) {

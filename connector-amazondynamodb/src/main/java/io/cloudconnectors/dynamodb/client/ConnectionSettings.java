@@ -25,6 +25,7 @@ public class ConnectionSettings implements Serializable {
   private static final Pattern HEADER_SAFE = Pattern.compile("[!-~]+");
 
   @Nullable URI url;
+  @Nullable URI streamUrl;
   @Nullable String region;
   @Nullable Secret accessKeyId;
   @Nullable Secret secretAccessKey;
@@ -32,15 +33,17 @@ public class ConnectionSettings implements Serializable {
   @Nullable String roleArn;
   @Nullable Secret externalId;
 
-  public static ConnectionSettings from(JobOptions options) {
+  /** The region is that of the table's ARN, if the job gives one. */
+  static ConnectionSettings from(JobOptions options, @Nullable String tableRegion) {
     requireWith(options, DynamoDbOptions.ACCESS_KEY_ID, DynamoDbOptions.SECRET_ACCESS_KEY);
     requireWith(options, DynamoDbOptions.SECRET_ACCESS_KEY, DynamoDbOptions.ACCESS_KEY_ID);
     requireWith(options, DynamoDbOptions.SESSION_TOKEN, DynamoDbOptions.ACCESS_KEY_ID);
     requireWith(options, DynamoDbOptions.EXTERNAL_ID, DynamoDbOptions.ROLE_ARN);
-    URI url = options.has(DynamoDbOptions.URL) ? url(options) : null;
+    URI url = url(options, DynamoDbOptions.URL);
     return new ConnectionSettings(
         url,
-        region(options, url),
+        url(options, DynamoDbOptions.STREAM_URL),
+        region(options, url, tableRegion),
         headerValue(options, DynamoDbOptions.ACCESS_KEY_ID),
         options.secret(DynamoDbOptions.SECRET_ACCESS_KEY),
         headerValue(options, DynamoDbOptions.SESSION_TOKEN),
@@ -64,13 +67,18 @@ public class ConnectionSettings implements Serializable {
     return secret;
   }
 
-  private static URI url(JobOptions options) {
+  private static @Nullable URI url(JobOptions options, Option<String> option) {
+    if (!options.has(option)) {
+      return null;
+    }
     // The text is not shown: it may hold a password.
     ConnectorException malformed =
         options.invalid(
-            "option url must be like https://dynamodb.us-east-1.amazonaws.com or http://127.0.0.1:8000");
+            "option "
+                + option.key()
+                + " must be like https://dynamodb.us-east-1.amazonaws.com or http://127.0.0.1:8000");
     try {
-      URI url = new URI(options.get(DynamoDbOptions.URL));
+      URI url = new URI(options.get(option));
       String scheme = String.valueOf(url.getScheme()).toLowerCase(Locale.ROOT);
       if (!scheme.matches("https?")
           || url.getAuthority() == null
@@ -85,7 +93,17 @@ public class ConnectionSettings implements Serializable {
     }
   }
 
-  private static @Nullable String region(JobOptions options, @Nullable URI url) {
+  private static @Nullable String region(
+      JobOptions options, @Nullable URI url, @Nullable String tableRegion) {
+    Matcher host = AWS_HOST.matcher(url == null ? "" : url.getAuthority());
+    String urlRegion = host.find() ? host.group(1) : null;
+    if (tableRegion != null) {
+      if (urlRegion != null && !urlRegion.equals(tableRegion)) {
+        throw options.invalid(
+            "the table's ARN is in " + tableRegion + ", and url in " + urlRegion + "; remove url");
+      }
+      return tableRegion;
+    }
     if (options.has(DynamoDbOptions.REGION)) {
       String region =
           options.get(DynamoDbOptions.REGION).toLowerCase(Locale.ROOT).replace('_', '-');
@@ -95,7 +113,6 @@ public class ConnectionSettings implements Serializable {
       }
       return region;
     }
-    Matcher host = AWS_HOST.matcher(url == null ? "" : url.getAuthority());
-    return host.find() ? host.group(1) : null;
+    return urlRegion;
   }
 }

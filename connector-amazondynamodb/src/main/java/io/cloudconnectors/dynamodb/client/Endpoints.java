@@ -1,7 +1,7 @@
 package io.cloudconnectors.dynamodb.client;
 
 import java.net.URI;
-import java.util.regex.Pattern;
+import java.util.concurrent.CompletionException;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.endpoint.DualstackEnabledProvider;
@@ -12,43 +12,70 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.dynamodb.endpoints.DynamoDbEndpointProvider;
 import software.amazon.awssdk.services.dynamodb.streams.endpoints.DynamoDbStreamsEndpointProvider;
 
-/** The addresses of DynamoDB and of DynamoDB Streams. */
+/** The addresses of DynamoDB and of DynamoDB Streams, as the SDK's resolvers give them. */
 @RequiredArgsConstructor
 final class Endpoints {
-  private static final Pattern AWS_HOST =
-      Pattern.compile(".*\\.(amazonaws\\.com(\\.cn)?|api\\.aws)(:443)?");
-
   private final Region region;
 
   /** This comes from the job or the environment. */
   private final @Nullable URI chosen;
 
   URI tables() {
-    return chosen != null
-        ? chosen
-        : DynamoDbEndpointProvider.defaultProvider()
-            .resolveEndpoint(
-                parameters -> parameters.region(region).useFips(fips()).useDualStack(dualStack()))
-            .join()
-            .endpointUrl()
-            .toUri();
+    return chosen != null ? chosen : tables(fips(), dualStack());
+  }
+
+  private URI tables(boolean fips, boolean dualStack) {
+    return DynamoDbEndpointProvider.defaultProvider()
+        .resolveEndpoint(
+            parameters -> parameters.region(region).useFips(fips).useDualStack(dualStack))
+        .join()
+        .endpointUrl()
+        .toUri();
   }
 
   /** At AWS, streams have a host of their own. Emulators serve both at one address. */
   URI streams() {
-    if (chosen != null && !AWS_HOST.matcher(chosen.getAuthority()).matches()) {
+    if (chosen != null && !isInAwsDomain(false) && !isDualStack()) {
       return chosen;
     }
-    String host = chosen == null ? "" : chosen.getAuthority();
+    boolean fips = (chosen != null && chosen.getAuthority().contains("-fips.")) || fips();
     return DynamoDbStreamsEndpointProvider.defaultProvider()
         .resolveEndpoint(parameters ->
-            parameters
-                .region(region)
-                .useFips(host.contains("-fips.") || fips())
-                .useDualStack(host.contains(".api.aws") || dualStack()))
+            parameters.region(region).useFips(fips).useDualStack(isDualStack() || dualStack()))
         .join()
         .endpointUrl()
         .toUri();
+  }
+
+  private boolean isDualStack() {
+    return isInAwsDomain(true);
+  }
+
+  /**
+   * Whether the chosen address is the region's dual-stack one, which the SDK takes only as a
+   * setting and not as an address.
+   */
+  boolean isRegionalDualStack() {
+    return chosen != null
+        && isDualStack()
+        && tables(false, true).getHost().equals(chosen.getHost());
+  }
+
+  /**
+   * The domain is what follows the region in the region's own address, so it covers VPC and account
+   * endpoints too.
+   */
+  private boolean isInAwsDomain(boolean dualStack) {
+    if (chosen == null || chosen.getHost() == null) {
+      return false;
+    }
+    try {
+      String regional = tables(false, dualStack).getHost();
+      int at = regional.indexOf(region.id() + ".");
+      return at >= 0 && chosen.getHost().endsWith(regional.substring(at + region.id().length()));
+    } catch (CompletionException noSuchEndpoint) {
+      return false;
+    }
   }
 
   private static boolean fips() {

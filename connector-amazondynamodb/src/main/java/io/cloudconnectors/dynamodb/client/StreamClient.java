@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.value.Json;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import lombok.Value;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** The calls of DynamoDB Streams on one stream. */
 @RequiredArgsConstructor
 public final class StreamClient {
+  /** All consumers of a stream share its 10 calls of DescribeStream a second. */
+  private static final long PAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(250);
+
   private final WireClient wire;
   @Getter private final TableAddress table;
   private final String arn;
@@ -55,6 +60,23 @@ public final class StreamClient {
   /** The service's time at its last reply. */
   public Instant serviceTime() {
     return wire.serviceTime();
+  }
+
+  /**
+   * All shards. The status is the first page's, since only a listing that was begun after a
+   * stream's end is sure to be whole.
+   */
+  public ShardPage list() throws IOException {
+    // A page that fails is asked for again, and not the whole listing.
+    String action = "list the shards of " + table;
+    ShardPage all = table.retries().call(action, () -> describe(null));
+    while (all.lastShard != null) {
+      RetryPolicy.pause(PAGE_PAUSE);
+      ShardPage page = table.retries().call(action, () -> describe(all.lastShard));
+      all.shards.addAll(page.shards);
+      all.lastShard = page.lastShard;
+    }
+    return all;
   }
 
   public ShardPage describe(@Nullable String afterShard) throws IOException {
@@ -96,6 +118,16 @@ public final class StreamClient {
 
   /** An iterator that starts after a sequence number, or else at the shard's oldest record. */
   public String iterator(String shard, @Nullable String after) throws IOException, Trimmed {
+    return iterator(shard, after == null ? "TRIM_HORIZON" : "AFTER_SEQUENCE_NUMBER", after);
+  }
+
+  /** An iterator that starts after the shard's newest record. It lasts for 15 minutes. */
+  public String iteratorAtTip(String shard) throws IOException, Trimmed {
+    return iterator(shard, "LATEST", null);
+  }
+
+  private String iterator(String shard, String type, @Nullable String after)
+      throws IOException, Trimmed {
     byte[] reply =
         call(
             "GetShardIterator",
@@ -104,7 +136,7 @@ public final class StreamClient {
             "ShardId",
             shard,
             "ShardIteratorType",
-            after == null ? "TRIM_HORIZON" : "AFTER_SEQUENCE_NUMBER",
+            type,
             "SequenceNumber",
             after);
     try (JsonParser json = Json.FACTORY.createParser(reply)) {
@@ -174,6 +206,7 @@ public final class StreamClient {
   }
 
   public static IOException notDynamoDb() {
-    return new IOException("the reply is not one of DynamoDB Streams; check the option url");
+    return new IOException(
+        "the reply is not one of DynamoDB Streams; check the options url and stream_url");
   }
 }

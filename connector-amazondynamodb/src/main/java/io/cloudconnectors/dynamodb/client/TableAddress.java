@@ -4,6 +4,7 @@ import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.Value;
 
@@ -11,7 +12,8 @@ import lombok.Value;
 @Value
 public class TableAddress implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final Pattern NAME = Pattern.compile("(arn:[\\w:-]+:table/)?[\\w.-]{3,255}");
+  private static final Pattern NAME =
+      Pattern.compile("(?:arn:[a-z-]+:dynamodb:(?<region>[a-z0-9-]+):\\d+:table/)?[\\w.-]{3,255}");
 
   ConnectionSettings connection;
 
@@ -21,16 +23,26 @@ public class TableAddress implements Serializable {
   RetryPolicy retries;
 
   public static TableAddress from(JobOptions options, String table, RetryPolicy retries) {
-    if (!NAME.matcher(table).matches()) {
+    Matcher name = NAME.matcher(table);
+    if (!name.matches()) {
       throw options.invalid(
           "option table must be an ARN, or 3 to 255 letters, digits, '_', '-' or '.', not "
               + Excerpt.quoted(table));
     }
-    return new TableAddress(ConnectionSettings.from(options), table, retries);
+    return new TableAddress(ConnectionSettings.from(options, name.group("region")), table, retries);
   }
 
-  public String bareName() {
+  boolean isArn() {
+    return !table.equals(bareName());
+  }
+
+  String bareName() {
     return table.substring(table.lastIndexOf('/') + 1);
+  }
+
+  /** The table of the same name in the account of the credentials. */
+  TableAddress inCallersAccount() {
+    return new TableAddress(connection, bareName(), retries);
   }
 
   public TableClient open() {

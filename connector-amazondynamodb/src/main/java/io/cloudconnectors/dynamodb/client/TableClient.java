@@ -21,6 +21,7 @@ import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
 import software.amazon.awssdk.services.dynamodb.model.ResourceNotFoundException;
 import software.amazon.awssdk.services.dynamodb.model.ScanRequest;
 import software.amazon.awssdk.services.dynamodb.model.ScanResponse;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 import software.amazon.awssdk.services.dynamodb.model.TableStatus;
 
 /**
@@ -55,7 +56,7 @@ public final class TableClient implements AutoCloseable {
   private TableDefinition describeUntil(Predicate<TableDefinition> wanted) {
     long start = System.nanoTime();
     for (int polls = 1; ; polls++) {
-      TableDefinition definition = describeOnce();
+      TableDefinition definition = describeOnce(address.table());
       TableStatus status = definition.table() == null ? null : definition.table().tableStatus();
       if (status != TableStatus.CREATING
           && status != TableStatus.DELETING
@@ -75,7 +76,7 @@ public final class TableClient implements AutoCloseable {
     }
   }
 
-  private TableDefinition describeOnce() {
+  private TableDefinition describeOnce(String table) {
     return address
         .retries()
         .call(
@@ -86,7 +87,7 @@ public final class TableClient implements AutoCloseable {
                     TableAdmin.Presence.PRESENT,
                     attempt(
                             "DescribeTable",
-                            sdk -> sdk.describeTable(request -> request.tableName(address.table())))
+                            sdk -> sdk.describeTable(request -> request.tableName(table)))
                         .table());
               } catch (ServiceFailure failure) {
                 if (failure.hasCode(ErrorReplies.NOT_FOUND, ErrorReplies.DENIED)) {
@@ -109,26 +110,65 @@ public final class TableClient implements AutoCloseable {
               .keyType(schema.isEmpty() ? KeyType.HASH : KeyType.RANGE)
               .build());
     }
-    call(
-        "create",
-        "CreateTable",
-        sdk -> {
-          try {
-            return sdk.createTable(request ->
-                request
-                    .tableName(address.bareName())
-                    .attributeDefinitions(keys)
-                    .keySchema(schema)
-                    .billingMode(BillingMode.PAY_PER_REQUEST));
-          } catch (ResourceInUseException createdByAnotherJob) {
-            return createdByAnotherJob;
-          }
-        });
+    boolean created =
+        call(
+            "create",
+            "CreateTable",
+            sdk -> {
+              try {
+                sdk.createTable(request ->
+                    request
+                        .tableName(address.table())
+                        .attributeDefinitions(keys)
+                        .keySchema(schema)
+                        .billingMode(BillingMode.PAY_PER_REQUEST));
+                return true;
+              } catch (ResourceInUseException createdByAnotherJob) {
+                return false;
+              }
+            });
+    if (address.isArn()) {
+      requireCreatedInItsAccount(created);
+    }
     // DescribeTable may not know a new table at once.
     describeUntil(definition -> definition.presence() != TableAdmin.Presence.MISSING);
   }
 
+  /**
+   * Only the new table's own ARN tells whose account the caller's is. If that is not the one meant,
+   * the table is taken back.
+   */
+  private void requireCreatedInItsAccount(boolean created) {
+    try (TableClient own = address.inCallersAccount().open()) {
+      TableDescription table =
+          own.describeUntil(definition -> definition.presence() != TableAdmin.Presence.MISSING)
+              .table();
+      if (table != null && !address.table().equals(table.tableArn())) {
+        if (created) {
+          own.drop();
+        }
+        throw inAnotherAccount("create");
+      }
+    }
+  }
+
+  private ConnectorException inAnotherAccount(String verb) {
+    return ConnectorException.invalidJob(
+        "Cannot "
+            + verb
+            + " "
+            + address
+            + ": it is in another account than the job's credentials, where no table can be created; set role_arn to a role there");
+  }
+
+  /** Refuses another account's table, which could be dropped but not created again. */
   public void drop() {
+    if (address.isArn()) {
+      TableDescription own = describeOnce(address.bareName()).table();
+      if (own == null || !address.table().equals(own.tableArn())) {
+        throw inAnotherAccount("recreate");
+      }
+    }
     address
         .retries()
         .callToRemove(

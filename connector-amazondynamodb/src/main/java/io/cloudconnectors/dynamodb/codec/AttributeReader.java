@@ -9,6 +9,8 @@ import io.cloudconnectors.core.value.LetterCase;
 import io.cloudconnectors.core.value.MapKeys;
 import io.cloudconnectors.core.value.Numbers;
 import io.cloudconnectors.core.value.TextForm;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -136,7 +138,9 @@ final class AttributeReader {
       case BYTES:
         return (json, tag) -> tag == Tag.B ? json.getBinaryValue() : null;
       case VECTOR:
-        return (json, tag) -> tag == Tag.B ? ByteBuffer.wrap(json.getBinaryValue()) : null;
+        Body list = type.isFloatVector() ? floats(of(type.element(), fit)) : (json, tag) -> null;
+        return (json, tag) ->
+            tag == Tag.B ? ByteBuffer.wrap(json.getBinaryValue()) : list.read(json, tag);
       case ARRAY:
         return array(type, of(type.element(), fit));
       case MAP:
@@ -172,6 +176,29 @@ final class AttributeReader {
         throw e.at(items.size());
       }
       return type.toArray(items);
+    };
+  }
+
+  /** Reads the form of a vector that a vector index takes. */
+  private static Body floats(AttributeReader element) {
+    return (json, tag) -> {
+      if (tag != Tag.L) {
+        return null;
+      }
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      DataOutputStream out = new DataOutputStream(bytes);
+      try {
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+          Object number = element.read(json);
+          if (number == null) {
+            throw new BadValueException("a vector cannot hold a null");
+          }
+          out.writeFloat((Float) number);
+        }
+      } catch (BadValueException e) {
+        throw e.at(bytes.size() / Float.BYTES);
+      }
+      return ByteBuffer.wrap(bytes.toByteArray());
     };
   }
 

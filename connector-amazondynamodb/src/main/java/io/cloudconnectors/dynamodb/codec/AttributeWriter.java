@@ -10,6 +10,8 @@ import io.cloudconnectors.core.value.TextForm;
 import io.cloudconnectors.core.value.Utf8;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -60,6 +62,17 @@ public final class AttributeWriter {
               field.type(),
               new SerializedString(tag),
               distinct(of(element, 1), ItemKey.partOf(element))));
+    }
+
+    /** A FLOAT_VECTOR as a list of numbers, which is what a vector index takes. */
+    public static Member numbers(Field field) {
+      Body list = list(of(field.type().element(), 2));
+      return new Member(
+          field,
+          new AttributeWriter(
+              field.type(),
+              new SerializedString(Tag.L.name()),
+              (out, value) -> list.write(out, floatsOf((ByteBuffer) value))));
     }
 
     private Member(Field field, AttributeWriter writer) {
@@ -181,6 +194,16 @@ public final class AttributeWriter {
       }
       out.json().writeEndArray();
     };
+  }
+
+  private static Float[] floatsOf(ByteBuffer vector) {
+    if (vector.limit() % Float.BYTES != 0) {
+      throw new BadValueException(vector.limit() + " bytes are no whole number of floats");
+    }
+    FloatBuffer numbers = ByteBuffer.wrap(TextForm.bytesOf(vector)).asFloatBuffer();
+    Float[] floats = new Float[numbers.limit()];
+    Arrays.setAll(floats, numbers::get);
+    return floats;
   }
 
   /** The service rejects a set in which two members are equal by its own rules. */

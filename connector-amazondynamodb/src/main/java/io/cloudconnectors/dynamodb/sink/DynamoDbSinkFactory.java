@@ -57,6 +57,12 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
           .listType()
           .noDefaultValue()
           .withDescription("The ARRAY fields that are stored as sets, and not as lists.");
+  static final Option<DynamoDbSinkSettings.VectorFormat> VECTOR_FORMAT =
+      Options.key("vector_format")
+          .enumType(DynamoDbSinkSettings.VectorFormat.class)
+          .defaultValue(DynamoDbSinkSettings.VectorFormat.BINARY)
+          .withDescription(
+              "Whether a vector is stored as bytes, or as the list that an index takes.");
   static final Option<String> ITEM_COLUMN =
       OptionBuilders.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
 
@@ -72,6 +78,7 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         KEY_COLUMNS,
         WRITE_MODE,
         SET_COLUMNS,
+        VECTOR_FORMAT,
         ITEM_COLUMN,
         SinkOptions.IGNORE_DELETES,
         SinkOptions.ALLOW_PARTIAL_KEY,

@@ -41,6 +41,11 @@ class DynamoDbSinkSettings implements Serializable {
     UPDATE
   }
 
+  enum VectorFormat {
+    BINARY,
+    LIST
+  }
+
   TableAddress address;
   List<Field> fields;
 
@@ -58,6 +63,7 @@ class DynamoDbSinkSettings implements Serializable {
   UpstreamKey upstreamKey;
   @Nullable Integer itemColumn;
   WriteMode writeMode;
+  VectorFormat vectorFormat;
   Capacity capacity;
   int batchSize;
 
@@ -78,6 +84,7 @@ class DynamoDbSinkSettings implements Serializable {
         .itemColumn(
             options.has(DynamoDbSinkFactory.ITEM_COLUMN) ? itemColumn(options, upstream) : null)
         .writeMode(options.get(DynamoDbSinkFactory.WRITE_MODE))
+        .vectorFormat(vectorFormat(options, upstream))
         .capacity(Capacity.from(options))
         .keyColumns(keyColumns(options, upstream))
         .batchSize(
@@ -127,6 +134,21 @@ class DynamoDbSinkSettings implements Serializable {
     return IntStream.range(0, all ? upstream.fields().size() : 0)
         .boxed()
         .collect(Collectors.toList());
+  }
+
+  private static VectorFormat vectorFormat(JobOptions options, Upstream upstream) {
+    VectorFormat format = options.get(DynamoDbSinkFactory.VECTOR_FORMAT);
+    for (Field field : upstream.fields()) {
+      if (format == VectorFormat.LIST
+          && field.type().kind() == FieldType.Kind.VECTOR
+          && !field.type().isFloatVector()) {
+        throw options.invalid(
+            "vector_format = list takes only a FLOAT_VECTOR, and "
+                + Excerpt.of(field.name())
+                + " is another kind of vector");
+      }
+    }
+    return format;
   }
 
   private static boolean canBeSet(Field field) {

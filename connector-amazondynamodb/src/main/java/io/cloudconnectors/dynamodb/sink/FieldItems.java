@@ -31,10 +31,15 @@ final class FieldItems implements Items {
     isSet = new boolean[members.length];
     for (int i = 0; i < members.length; i++) {
       isSet[i] = settings.setColumns().contains(i);
-      members[i] =
-          isSet[i]
-              ? AttributeWriter.Member.set(fields.get(i))
-              : new AttributeWriter.Member(fields.get(i));
+      if (settings.vectorFormat() == DynamoDbSinkSettings.VectorFormat.LIST
+          && fields.get(i).type().isFloatVector()) {
+        members[i] = AttributeWriter.Member.numbers(fields.get(i));
+      } else {
+        members[i] =
+            isSet[i]
+                ? AttributeWriter.Member.set(fields.get(i))
+                : new AttributeWriter.Member(fields.get(i));
+      }
       // NULL is not allowed in an index key, but absence is.
       skipsNull[i] = settings.skipsNull().contains(i) || keys.limits().containsKey(names.get(i));
     }

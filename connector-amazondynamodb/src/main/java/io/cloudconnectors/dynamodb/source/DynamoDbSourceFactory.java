@@ -40,6 +40,12 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .defaultValue(DynamoDbSourceSettings.StartMode.EARLIEST)
           .withDescription("Where read_mode = stream begins when the job has no checkpoint.");
 
+  static final Option<Integer> POLL_INTERVAL_MS =
+      Options.key("poll_interval_ms")
+          .intType()
+          .defaultValue(250)
+          .withDescription(
+              "The least time between two calls for a shard that has been caught up with.");
   static final Option<Integer> INFER_SAMPLE_SIZE =
       Options.key("infer_sample_size")
           .intType()
@@ -79,6 +85,7 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
         CONSISTENT_READ,
         READ_MODE,
         START_MODE,
+        POLL_INTERVAL_MS,
         INFER_SAMPLE_SIZE,
         EXTRA_ATTRIBUTES_COLUMN,
         ITEM_COLUMN,

@@ -8,6 +8,7 @@ import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
+import java.time.Duration;
 import java.util.Arrays;
 import lombok.Builder;
 import lombok.Value;
@@ -43,6 +44,8 @@ class DynamoDbSourceSettings {
   /** It is null if the stream is not read. */
   StreamTable.@Nullable Start start;
 
+  Duration pollInterval;
+
   static DynamoDbSourceSettings from(JobOptions options) {
     TableAddress address =
         TableAddress.from(
@@ -69,6 +72,7 @@ class DynamoDbSourceSettings {
             options.get(DynamoDbSourceFactory.CONSISTENT_READ)
                 || start == StreamTable.Start.SNAPSHOT)
         .start(start)
+        .pollInterval(pollInterval(options, start != null))
         .build();
   }
 
@@ -119,6 +123,19 @@ class DynamoDbSourceSettings {
           "read_mode = snapshot_and_stream could miss a write with consistent_read = false; remove that option");
     }
     return StreamTable.Start.SNAPSHOT;
+  }
+
+  /** An iterator expires after 15 minutes. */
+  private static Duration pollInterval(JobOptions options, boolean streams) {
+    if (!streams && options.has(DynamoDbSourceFactory.POLL_INTERVAL_MS)) {
+      throw options.invalid("option poll_interval_ms needs a read_mode that reads the stream");
+    }
+    Duration interval =
+        Duration.ofMillis(options.atLeast(DynamoDbSourceFactory.POLL_INTERVAL_MS, 0));
+    if (interval.compareTo(Duration.ofMinutes(10)) > 0) {
+      throw options.invalid("option poll_interval_ms must be at most 600000");
+    }
+    return interval;
   }
 
   private static @Nullable Integer positive(JobOptions options, Option<Integer> option) {

@@ -49,7 +49,12 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
         return planScan(settings, client, definition.table());
       }
       TableDescription table = StreamTable.requireStream(settings.address(), definition.table());
-      return StreamTable.plan(planScan(settings, client, table), client, table, settings.start());
+      return StreamTable.plan(
+          planScan(settings, client, table),
+          client,
+          table,
+          settings.start(),
+          settings.pollInterval());
     }
   }
 

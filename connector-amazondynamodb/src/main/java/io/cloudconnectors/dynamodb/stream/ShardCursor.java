@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.stream;
 
+import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
@@ -8,15 +9,27 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one shard. No iterator starts at a time, so the records before the job's start are read and
- * left out.
+ * Reads one shard. No iterator starts at a time, so unless the plan has one at the job's start, the
+ * records before that are read and left out.
  */
 final class ShardCursor implements Cursor {
+  /** A page ends at 1,000 records or about 1 MB. */
+  private static final int FULL_PAGE_RECORDS = 1000;
+
+  private static final int FULL_PAGE_BYTES = 1 << 20;
+
+  /**
+   * Records' times are approximate, so only one that is older than this, beyond the interval, shows
+   * a backlog.
+   */
+  private static final int BACKLOG_SECONDS = 5;
+
   /**
    * A stretch of a shard without records reads as empty pages, just as its tip does. A cursor that
    * is behind gets one empty page without a pause for so many seconds of its lag.
@@ -31,6 +44,7 @@ final class ShardCursor implements Cursor {
   private final String shard;
   private final long since;
   private final long opened;
+  private final Duration pollInterval;
 
   /** This is the sequence number of the last record that was read, and null before the first. */
   private @Nullable String sequence;
@@ -43,13 +57,27 @@ final class ShardCursor implements Cursor {
   private @Nullable String iterator;
   private @Nullable RecordPage page;
   private long pageTime;
-  private boolean pageHadRecords;
+  private int pageRecords;
+  private int pageBytes;
+  private long calledAt;
+
+  /** A cursor that has caught up makes no call before this time, since each is billed. */
+  private long nextCallAt = Ticker.AT_ONCE;
+
   private int emptyPages;
 
   /** Empty pages have been counted since this time, by the service's clock. */
   private long emptySince;
 
-  ShardCursor(StreamClient stream, StreamStart start, ChangeLayout layout, Split split) {
+  /** The tip is an iterator at the start, if there is one. */
+  ShardCursor(
+      StreamClient stream,
+      StreamStart start,
+      ChangeLayout layout,
+      Split split,
+      @Nullable String tip,
+      Duration pollInterval) {
+    this.pollInterval = pollInterval;
     this.stream = stream;
     this.layout = layout;
     this.shard = split.name();
@@ -59,11 +87,18 @@ final class ShardCursor implements Cursor {
       Position last = Position.fromBytes(split.position());
       time = last.time();
       sequence = last.sequence();
+    } else if (tip != null) {
+      iterator = tip;
+      time = since;
     }
   }
 
   @Override
   public RowBatch fetch(RowBatch batch) throws IOException {
+    long now = Ticker.now();
+    if (now < nextCallAt) {
+      return batch.pauseFor(nextCallAt - now);
+    }
     RecordPage records = page == null ? nextPage(batch) : page;
     // If the page cannot be read, an iterator after the last batch takes over.
     page = null;
@@ -72,6 +107,7 @@ final class ShardCursor implements Cursor {
     long lastTime = time;
     while (!batch.isFull() && records.next(lastTime < since ? since : 0)) {
       last = records.sequence();
+      pageRecords++;
       lastTime = Math.max(lastTime, records.time());
       // Times are approximate: only a shard's first records are left out, never one in between.
       if (lastTime >= since) {
@@ -83,7 +119,7 @@ final class ShardCursor implements Cursor {
       sequence = last;
       time = lastTime;
       position = new Position(time, last).toBytes();
-      pageHadRecords = true;
+
       batch.lagging(TimeUnit.SECONDS.toMillis(pageTime - time));
     }
     if (batch.isFull()) {
@@ -101,23 +137,32 @@ final class ShardCursor implements Cursor {
   }
 
   private RowBatch.Next pace() {
-    if (pageHadRecords) {
-      emptyPages = 0;
+    if (isBehind()) {
       return RowBatch.Next.YIELD;
+    }
+    nextCallAt = calledAt + pollInterval.toNanos();
+    return pageRecords > 0 ? RowBatch.Next.YIELD : RowBatch.Next.IDLE;
+  }
+
+  private boolean isBehind() {
+    if (pageRecords > 0) {
+      emptyPages = 0;
+      return pageRecords >= FULL_PAGE_RECORDS
+          || pageBytes >= FULL_PAGE_BYTES / 2
+          || pageTime - time > BACKLOG_SECONDS + pollInterval.getSeconds();
     }
     if (emptyPages == 0) {
       emptySince = pageTime;
     }
     long lag = emptySince - Math.max(time, opened);
     emptyPages = Math.min(emptyPages + 1, MOST_EMPTY_PAGES + 1);
-    return emptyPages <= Math.min(MOST_EMPTY_PAGES, lag / SECONDS_PER_EMPTY_PAGE)
-        ? RowBatch.Next.YIELD
-        : RowBatch.Next.IDLE;
+    return emptyPages <= Math.min(MOST_EMPTY_PAGES, lag / SECONDS_PER_EMPTY_PAGE);
   }
 
   private RecordPage nextPage(RowBatch batch) throws IOException {
     batch.requested();
-    pageHadRecords = false;
+    pageRecords = 0;
+    calledAt = Ticker.now();
     try {
       byte[] reply = iterator == null ? null : stream.records(iterator);
       if (reply == null) {
@@ -129,6 +174,7 @@ final class ShardCursor implements Cursor {
             ServiceFailure.Kind.TRANSIENT, "a new iterator had already expired");
       }
       pageTime = stream.serviceTime().getEpochSecond();
+      pageBytes = reply.length;
       return new RecordPage(reply, layout);
     } catch (StreamClient.Trimmed e) {
       if (time >= since) {
@@ -148,6 +194,9 @@ final class ShardCursor implements Cursor {
 
   private String seek() throws IOException, StreamClient.Trimmed {
     emptyPages = 0;
+    if (sequence == null) {
+      time = 0;
+    }
     String found = stream.iterator(shard, sequence);
     if (sequence == null) {
       requireOwedChangesKept();

@@ -1,7 +1,6 @@
 package io.cloudconnectors.dynamodb.stream;
 
 import io.cloudconnectors.core.failure.ConnectorException;
-import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceSession;
@@ -29,15 +28,17 @@ final class StreamSession implements SourceSession {
   /** The split that follows all shards of a disabled stream. */
   private static final String END = "end";
 
-  /** All consumers of a stream share its 10 calls of DescribeStream a second. */
-  private static final long PAGE_PAUSE = TimeUnit.MILLISECONDS.toNanos(250);
-
   private final TableAddress address;
   private final TableClient client;
   private final SourceSession scan;
 
   /** The stream's start in this plan, which after a restore is later than the job's own. */
-  private final Instant plannedStart;
+  private final StreamStart planned;
+
+  /** An iterator at that start for each shard that has one, by its id. */
+  private final Map<String, String> tips;
+
+  private final Duration pollInterval;
 
   private final ChangeLayout layout;
 
@@ -65,7 +66,13 @@ final class StreamSession implements SourceSession {
     return split.name().equals(StreamStart.END_OF_SNAPSHOT)
             || split.name().equals(start.version1Name())
         ? batch -> batch.end(null, RowBatch.Next.END)
-        : new ShardCursor(client.stream(start.arn()), start, layout, split);
+        : new ShardCursor(
+            client.stream(start.arn()),
+            start,
+            layout,
+            split,
+            start.equals(planned) ? tips.get(split.name()) : null,
+            pollInterval);
   }
 
   /**
@@ -75,7 +82,7 @@ final class StreamSession implements SourceSession {
   private Cursor lagging(Cursor segment) {
     return empty -> {
       RowBatch batch = segment.fetch(empty);
-      batch.lagging(Duration.between(plannedStart, Instant.now()).toMillis());
+      batch.lagging(Duration.between(planned.since(), Instant.now()).toMillis());
       return batch;
     };
   }
@@ -84,19 +91,9 @@ final class StreamSession implements SourceSession {
   public List<Split> discover(byte[] state, Set<String> known) throws IOException {
     StreamStart start = Objects.requireNonNull(StreamStart.fromBytes(state));
     StreamClient stream = client.stream(start.arn());
-    // A page that fails is asked for again, and not the whole listing.
-    String action = "list the shards of " + address;
-    StreamClient.ShardPage page = address.retries().call(action, () -> stream.describe(null));
-    // The first page's status counts: only a listing begun after the end is sure to be whole.
-    boolean ended = page.status().equals("DISABLED");
-    List<Shard> listing = new ArrayList<>(page.shards());
-    while (page.lastShard() != null) {
-      String after = page.lastShard();
-      RetryPolicy.pause(PAGE_PAUSE);
-      page = address.retries().call(action, () -> stream.describe(after));
-      listing.addAll(page.shards());
-    }
-    ShardTree tree = new ShardTree(start, known, listing);
+    StreamClient.ShardPage listing = stream.list();
+    boolean ended = listing.status().equals("DISABLED");
+    ShardTree tree = new ShardTree(start, known, listing.shards());
     List<Shard> orphans = tree.orphans();
     watch(start, orphans);
     List<Split> splits = new ArrayList<>(tree.splits(ended));

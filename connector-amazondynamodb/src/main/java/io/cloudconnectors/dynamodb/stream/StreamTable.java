@@ -3,6 +3,7 @@ package io.cloudconnectors.dynamodb.stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
@@ -18,7 +19,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import lombok.AccessLevel;
@@ -56,7 +61,7 @@ public final class StreamTable implements SourceTable {
      * This is early, since records' times are approximate. A change that the scan saw too does no
      * harm.
      */
-    SNAPSHOT(Duration.ofMinutes(1));
+    SNAPSHOT(Duration.ofMinutes(5));
 
     @SuppressWarnings("ImmutableEnumChecker") // A Duration is immutable.
     private final Duration lead;
@@ -67,6 +72,8 @@ public final class StreamTable implements SourceTable {
   private final List<String> keyNames;
   private final boolean keysOnly;
   private final StreamStart start;
+  private final Map<String, String> tips;
+  private final Duration pollInterval;
 
   /** The table whose stream is read: its scan, and how its items become rows. */
   public interface ItemTable extends SourceTable {
@@ -94,7 +101,11 @@ public final class StreamTable implements SourceTable {
   }
 
   public static StreamTable plan(
-      ItemTable items, TableClient client, TableDescription table, Start from) {
+      ItemTable items,
+      TableClient client,
+      TableDescription table,
+      Start from,
+      Duration pollInterval) {
     List<String> keys = TableClient.keyNames(table.keySchema());
     List<String> fields = Arrays.asList(items.produced().getSeaTunnelRowType().getFieldNames());
     if (!fields.containsAll(keys)) {
@@ -111,19 +122,33 @@ public final class StreamTable implements SourceTable {
               + view.streamViewTypeAsString()
               + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES");
     }
-    Instant now =
-        items
-            .address()
-            .retries()
-            .call(
-                "read the stream of " + items.name(),
-                () -> timeWhenEnabled(client.stream(table.latestStreamArn())));
+    StreamClient stream = client.stream(table.latestStreamArn());
+    String action = "read the stream of " + items.name();
+    RetryPolicy retries = items.address().retries();
+    Instant now = retries.call(action, () -> timeWhenEnabled(stream));
+    StreamStart start =
+        new StreamStart(table.latestStreamArn(), now.minus(from.lead), from == Start.SNAPSHOT);
+    Map<String, String> tips = new HashMap<>();
+    if (from == Start.LATEST) {
+      // They are taken here, because a reader's own would miss what is written until it runs.
+      for (Split shard :
+          new ShardTree(start, Collections.emptySet(), retries.call(action, stream::list).shards())
+              .splits(false)) {
+        retries
+            .call(action, () -> tipOf(stream, shard.name()))
+            .ifPresent(tip -> tips.put(shard.name(), tip));
+      }
+    }
     return new StreamTable(
-        items,
-        Schemas.keyedBy(items.produced(), keys),
-        keys,
-        keysOnly,
-        new StreamStart(table.latestStreamArn(), now.minus(from.lead), from == Start.SNAPSHOT));
+        items, Schemas.keyedBy(items.produced(), keys), keys, keysOnly, start, tips, pollInterval);
+  }
+
+  private static Optional<String> tipOf(StreamClient stream, String shard) throws IOException {
+    try {
+      return Optional.of(stream.iteratorAtTip(shard));
+    } catch (StreamClient.Trimmed goneSinceItWasListed) {
+      return Optional.empty();
+    }
   }
 
   /** A stream that is still being enabled may not yet record what is written during the scan. */
@@ -204,6 +229,11 @@ public final class StreamTable implements SourceTable {
   }
 
   @Override
+  public Duration longestBetweenListings() {
+    return Duration.ofMinutes(1);
+  }
+
+  @Override
   public int concurrency() {
     return CONCURRENCY;
   }
@@ -214,7 +244,9 @@ public final class StreamTable implements SourceTable {
         items.address(),
         items.address().open(),
         items.open(),
-        start.since(),
+        start,
+        tips,
+        pollInterval,
         new ChangeLayout(items.reader(), keyNames, keysOnly));
   }
 }

@@ -39,6 +39,9 @@ import software.amazon.awssdk.services.dynamodb.model.WriteRequest;
 
 /** Dynalite behind a fault front, with AWS's own client to set up and read back. */
 public final class DynamoDbStandIn extends GatedStandIn {
+  /** The account of every caller. */
+  public static final String ACCOUNT = "000000000000";
+
   /** Lets a test watch calls, or answer some itself. */
   public interface Interceptor {
     Interceptor NONE = (operation, request, service) -> service.call();

@@ -42,7 +42,11 @@ final class FaultFront implements HttpHandler {
       Reply reply =
           body.length > MAX_REQUEST_BYTES
               ? new Reply(413, Reply.JSON.createObjectNode())
-              : interceptor.answer(operation, request, () -> answer(operation, request));
+              : Arns.resolve(
+                  operation,
+                  request,
+                  exchange.getRequestHeaders().getFirst("Authorization"),
+                  () -> interceptor.answer(operation, request, () -> answer(operation, request)));
       if (reply != null) {
         byte[] bytes = Reply.JSON.writeValueAsBytes(reply.body());
         CRC32 checksum = new CRC32();

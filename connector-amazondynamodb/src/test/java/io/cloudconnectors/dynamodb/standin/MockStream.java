@@ -201,6 +201,8 @@ public final class MockStream {
       if (index++ < shard.trimmed) {
         return trimmed();
       }
+    } else if (type.equals("LATEST")) {
+      index = shard.records.size();
     } else if (!type.equals("TRIM_HORIZON")) {
       return Reply.invalid("This stand-in has no iterator of type " + type);
     }

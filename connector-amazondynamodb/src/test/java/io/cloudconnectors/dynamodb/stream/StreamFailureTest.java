@@ -79,7 +79,9 @@ class StreamFailureTest extends StreamedTableTest {
                   client.stream(stream.arn()),
                   start,
                   new ChangeLayout((json, page) -> null, List.of("id"), false),
-                  at);
+                  at,
+                  null,
+                  Duration.ZERO);
       if (lost) {
         assertThatThrownBy(() -> open.apply(split).fetch(new RowBatch()))
             .hasMessageContaining("were missed");

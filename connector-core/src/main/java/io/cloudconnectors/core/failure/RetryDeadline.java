@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.failure;
 
 import io.cloudconnectors.core.concurrent.Ticker;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +95,9 @@ public final class RetryDeadline {
               + policy.maxRetriesOption()
               + "): ");
     }
-    long pause = policy.backoff().nanosAfter(++attempts);
+    attempts++;
+    Duration asked = failure.retryDelay();
+    long pause = asked == null ? policy.backoff().nanosAfter(attempts) : asked.toNanos();
     dueAt = now + pause;
     if (waitsItsTurn(now)) {
       return pause;

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.failure;
 
 import java.io.IOException;
 import java.net.ConnectException;
+import java.time.Duration;
 import java.util.Arrays;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
@@ -37,17 +38,26 @@ public final class ServiceFailure extends IOException {
    */
   @Getter private final boolean mayLandLate;
 
+  /** How long the service wants the next attempt to wait; null if it does not say. */
+  @Getter private final @Nullable Duration retryDelay;
+
   /** The code is the service's own, for a connector that must tell some failures from others. */
   public ServiceFailure(Kind kind, String code, String message, @Nullable Throwable cause) {
-    this(kind, code, message, cause, !(cause instanceof ConnectException));
+    this(kind, code, message, cause, !(cause instanceof ConnectException), null);
   }
 
   private ServiceFailure(
-      Kind kind, String code, String message, @Nullable Throwable cause, boolean unanswered) {
+      Kind kind,
+      String code,
+      String message,
+      @Nullable Throwable cause,
+      boolean unanswered,
+      @Nullable Duration retryDelay) {
     super(message, cause);
     this.kind = kind;
     this.code = code;
     this.mayLandLate = kind == Kind.IN_DOUBT && unanswered;
+    this.retryDelay = retryDelay;
   }
 
   public ServiceFailure(Kind kind, String message) {
@@ -67,12 +77,24 @@ public final class ServiceFailure extends IOException {
 
   /** The same failure, for a caller that knows better what it means. */
   public ServiceFailure as(Kind other) {
-    return new ServiceFailure(other, code, getMessage(), getCause());
+    return new ServiceFailure(
+        other,
+        code,
+        getMessage(),
+        getCause(),
+        !(getCause() instanceof ConnectException),
+        retryDelay);
   }
 
   /** The same failure, where the service itself has said that it is done with the request. */
   public ServiceFailure answered() {
-    return new ServiceFailure(kind, code, getMessage(), getCause(), false);
+    return new ServiceFailure(kind, code, getMessage(), getCause(), false, retryDelay);
+  }
+
+  /** The same failure, where the service has asked for another attempt after this delay. */
+  public ServiceFailure toRetryAfter(Duration delay) {
+    return new ServiceFailure(
+        mayPass() ? kind : Kind.TRANSIENT, code, getMessage(), getCause(), mayLandLate, delay);
   }
 
   /** Whether the service gave one of these codes, in any letter case. */

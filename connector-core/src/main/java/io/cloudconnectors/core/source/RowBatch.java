@@ -147,7 +147,7 @@ public final class RowBatch {
 
   /**
    * Completes a batch without rows, whose cursor is asked again when the service has sent more. It
-   * keeps its turn, since its call is open, and the wait counts against {@code read_timeout_ms}.
+   * keeps its turn, since its call is open. After a very long silence a new cursor takes its place.
    */
   public RowBatch awaiting(CompletionStage<?> response) {
     arrival = response;

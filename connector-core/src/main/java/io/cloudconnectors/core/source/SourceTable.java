@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.source;
 
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
@@ -57,6 +58,11 @@ public interface SourceTable extends Serializable {
 
   /** Fails if a job that was first planned with that state cannot go on under this plan. */
   default void checkContinues(byte[] firstState) {}
+
+  /** How long an endless table goes unlisted while none of its splits ends. */
+  default Duration longestBetweenListings() {
+    return Duration.ofSeconds(1);
+  }
 
   /** How many splits a reader fetches at once. Each open cursor may hold a page in memory. */
   default int concurrency() {

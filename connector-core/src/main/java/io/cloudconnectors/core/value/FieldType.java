@@ -70,7 +70,7 @@ public final class FieldType implements Serializable {
 
   @Getter private final Kind kind;
 
-  /** A ROW's members; an ARRAY's element; a MAP's key and value. */
+  /** A ROW's members; the element of an ARRAY or a FLOAT_VECTOR; a MAP's key and value. */
   @Getter private final List<Field> fields;
 
   /** Only a DECIMAL has this. */
@@ -91,6 +91,8 @@ public final class FieldType implements Serializable {
       case "MAP":
         MapType<?, ?> map = (MapType<?, ?>) type;
         return composed(Kind.MAP, map.getKeyType(), map.getValueType());
+      case "FLOAT_VECTOR":
+        return composed(Kind.VECTOR, BasicType.FLOAT_TYPE);
       case "SPARSE_FLOAT_VECTOR":
         return composed(Kind.MAP, BasicType.INT_TYPE, BasicType.FLOAT_TYPE);
       case "ROW":
@@ -125,6 +127,11 @@ public final class FieldType implements Serializable {
   /** The type of an ARRAY's elements or a MAP's values. */
   public FieldType element() {
     return fields.get(fields.size() - 1).type();
+  }
+
+  /** Whether it is a vector whose bytes are big-endian floats. */
+  public boolean isFloatVector() {
+    return kind == Kind.VECTOR && !fields.isEmpty();
   }
 
   /** The type of a MAP's keys. */

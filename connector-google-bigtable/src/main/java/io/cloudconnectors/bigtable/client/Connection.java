@@ -8,26 +8,25 @@ import com.google.api.gax.grpc.GrpcTransportChannel;
 import com.google.api.gax.grpc.InstantiatingGrpcChannelProvider;
 import com.google.api.gax.rpc.FixedTransportChannelProvider;
 import com.google.auth.Credentials;
-import com.google.auth.oauth2.GoogleCredentials;
-import com.google.auth.oauth2.ServiceAccountCredentials;
 import com.google.bigtable.v2.FeatureFlags;
 import com.google.cloud.bigtable.admin.v2.BaseBigtableTableAdminSettings;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClientV2;
 import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings;
+import com.google.common.net.HostAndPort;
 import io.cloudconnectors.core.concurrent.DaemonThreads;
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.failure.ConnectorException;
-import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.option.HttpsProxy;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.HttpConnectProxiedSocketAddress;
 import io.grpc.ManagedChannel;
 import io.grpc.ManagedChannelBuilder;
 import io.grpc.auth.MoreCallCredentials;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.Set;
@@ -46,7 +45,6 @@ import org.jspecify.annotations.Nullable;
 final class Connection {
   private static final Shared<ConnectionSettings, Connection> SHARED =
       new Shared<>(Connection::new, Connection::close);
-  private static final String SCOPE = "https://www.googleapis.com/auth/cloud-platform";
 
   /** A connection carries at most 100 calls, so the pool grows well before that. */
   private static final ChannelPoolSettings DATA_POOL =
@@ -61,6 +59,8 @@ final class Connection {
       FeatureFlags.newBuilder()
           .setLastScannedRowResponses(true)
           .setMicrosecondTimestamp(true)
+          .setRetryInfo(true)
+          .setRoutingCookie(true)
           .build();
 
   private final ScheduledExecutorService timer =
@@ -70,20 +70,20 @@ final class Connection {
   private final ConnectionSettings settings;
   private final @Nullable Credentials credentials;
   private final GrpcTransportChannel data;
-  private final GrpcTransportChannel control;
+  private @Nullable GrpcTransportChannel control;
   private @Nullable BigtableTableAdminClientV2 admin;
 
   @Getter private final CallOptions callOptions;
 
   private Connection(ConnectionSettings settings) {
     this.settings = settings;
-    credentials = settings.emulator() ? null : load(settings.credentialsPath());
+    Account account = settings.account();
+    credentials = account == null ? null : account.load();
     callOptions =
         credentials == null
             ? CallOptions.DEFAULT
             : CallOptions.DEFAULT.withCallCredentials(MoreCallCredentials.from(credentials));
     data = pool(settings.dataEndpoint(), DATA_POOL);
-    control = pool(settings.adminEndpoint(), ChannelPoolSettings.staticallySized(1));
   }
 
   static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
@@ -101,7 +101,18 @@ final class Connection {
 
   synchronized BigtableTableAdminClientV2 admin() throws IOException {
     if (admin == null) {
+      String endpoint = settings.adminEndpoint();
+      if (endpoint == null) {
+        throw new ServiceFailure(
+            ServiceFailure.Kind.FATAL,
+            "a regional endpoint serves no table administration; set admin_endpoint, such as to bigtableadmin.googleapis.com");
+      }
+      control = pool(endpoint, ChannelPoolSettings.staticallySized(1));
       BaseBigtableTableAdminSettings.Builder client = BaseBigtableTableAdminSettings.newBuilder();
+      Account account = settings.account();
+      if (account != null) {
+        client.setUniverseDomain(account.universe());
+      }
       // Core repeats the calls, so Google's client must not.
       client.applyToAllUnaryMethods(call -> {
         call.setRetryableCodes();
@@ -128,7 +139,7 @@ final class Connection {
             .setEndpoint(endpoint)
             .setAttemptDirectPath(false)
             .setChannelPoolSettings(size)
-            .setChannelConfigurator(this::configure)
+            .setChannelConfigurator(channel -> configure(channel, endpoint))
             .setChannelPrimer(channel -> {
               channels.removeIf(ManagedChannel::isTerminated);
               channels.add(channel);
@@ -146,43 +157,21 @@ final class Connection {
     }
   }
 
-  private ManagedChannelBuilder<?> configure(ManagedChannelBuilder<?> channel) {
+  private ManagedChannelBuilder<?> configure(ManagedChannelBuilder<?> channel, String endpoint) {
     loops.serve((NettyChannelBuilder) channel).disableRetry();
-    return settings.emulator() ? channel.usePlaintext() : channel;
-  }
-
-  /** A service account signs its own tokens, as in Google's data client, and so fetches none. */
-  private static Credentials load(@Nullable String path) {
-    GoogleCredentials found =
-        (path == null ? applicationDefault() : fromFile(path)).createScoped(SCOPE);
-    return found instanceof ServiceAccountCredentials
-        ? ((ServiceAccountCredentials) found).createWithUseJwtAccessWithScope(true)
-        : found;
-  }
-
-  private static GoogleCredentials applicationDefault() {
-    try {
-      return GoogleCredentials.getApplicationDefault();
-    } catch (IOException e) {
-      throw ConnectorException.invalidJob(
-          "Cannot connect to Bigtable: this machine has no usable application default credentials;"
-              + " set GOOGLE_APPLICATION_CREDENTIALS or credentials_path");
+    if (settings.account() == null) {
+      return channel.usePlaintext();
     }
-  }
-
-  private static GoogleCredentials fromFile(String path) {
-    File file = new File(path);
-    String problem = "is no readable file on this machine";
-    if (file.isFile() && file.canRead()) {
-      try (InputStream json = Files.newInputStream(file.toPath())) {
-        return GoogleCredentials.fromStream(json);
-      } catch (IOException | RuntimeException e) {
-        // The parser's own message may quote the key.
-        problem = "is not a Google credentials file in JSON";
-      }
-    }
-    throw ConnectorException.invalidJob(
-        "Cannot connect to Bigtable: credentials_path " + Excerpt.quoted(path) + " " + problem);
+    HttpsProxy proxy = HttpsProxy.forHost(HostAndPort.fromString(endpoint).getHost());
+    return proxy == null
+        ? channel
+        : channel.proxyDetector(target ->
+            HttpConnectProxiedSocketAddress.newBuilder()
+                .setTargetAddress((InetSocketAddress) target)
+                .setProxyAddress(new InetSocketAddress(proxy.host(), proxy.port()))
+                .setUsername(proxy.user())
+                .setPassword(proxy.password().reveal())
+                .build());
   }
 
   private synchronized void close() {
@@ -190,7 +179,9 @@ final class Connection {
       admin.shutdownNow();
     }
     data.shutdownNow();
-    control.shutdownNow();
+    if (control != null) {
+      control.shutdownNow();
+    }
     timer.shutdownNow();
     loops.close();
   }

@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 class ConnectionSettings implements Serializable {
   private static final long serialVersionUID = 1L;
   private static final String EMULATOR_VARIABLE = "BIGTABLE_EMULATOR_HOST";
-  private static final String GOOGLE_ADMIN_ENDPOINT = "bigtableadmin.googleapis.com:443";
+
   private static final int TLS_PORT = 443;
   private static final int EMULATOR_PORT = 8086;
 
   String dataEndpoint;
-  String adminEndpoint;
-  boolean emulator;
-  @Nullable String credentialsPath;
+
+  /** It is null if no administration call is to be made. */
+  @Nullable String adminEndpoint;
+
+  /** It is null for an emulator. */
+  @Nullable Account account;
 
   /** What the job itself says comes before the environment. */
   static ConnectionSettings from(JobOptions options, Map<String, String> environment) {
@@ -40,23 +43,36 @@ class ConnectionSettings implements Serializable {
     if (!hasEndpoint && !variable.isEmpty()) {
       return toEmulator(options, EMULATOR_VARIABLE, variable);
     }
-    String data = tlsAddress(options, BigtableOptions.ENDPOINT);
-    // Google serves the two APIs from different hosts; a proxy is taken to serve both.
-    String admin = data.contains(".googleapis.com:") ? GOOGLE_ADMIN_ENDPOINT : data;
-    if (options.has(BigtableOptions.ADMIN_ENDPOINT)) {
-      admin = tlsAddress(options, BigtableOptions.ADMIN_ENDPOINT);
+    Account account = Account.from(options, environment);
+    String data =
+        options.has(BigtableOptions.ENDPOINT)
+            ? tlsAddress(options, BigtableOptions.ENDPOINT)
+            : "bigtable." + account.universe() + ":" + TLS_PORT;
+    return new ConnectionSettings(
+        data,
+        options.has(BigtableOptions.ADMIN_ENDPOINT)
+            ? tlsAddress(options, BigtableOptions.ADMIN_ENDPOINT)
+            : adminBeside(data, account.universe()),
+        account);
+  }
+
+  /**
+   * Google serves the two APIs from hosts whose names differ in the first word, be they global or
+   * of Private Service Connect. It has no regional host for administration. Any other host, such as
+   * a proxy or private.googleapis.com, is taken to serve both.
+   */
+  private static @Nullable String adminBeside(String data, String universe) {
+    if (!data.contains("." + universe + ":")) {
+      return data;
     }
-    String credentialsPath = options.find(BigtableOptions.CREDENTIALS_PATH);
-    if (credentialsPath != null && credentialsPath.startsWith("{")) {
-      throw options.invalid(
-          "option credentials_path takes the path of a key file, not its content");
-    }
-    return new ConnectionSettings(data, admin, false, credentialsPath);
+    return data.contains(".rep.")
+        ? null
+        : data.replaceFirst("^(batch-)?bigtable(?=[.-])", "bigtableadmin");
   }
 
   private static ConnectionSettings toEmulator(JobOptions options, String origin, String text) {
     String address = address(options, origin, text, "http://", EMULATOR_PORT);
-    return new ConnectionSettings(address, address, true, null);
+    return new ConnectionSettings(address, address, null);
   }
 
   private static String tlsAddress(JobOptions options, Option<String> option) {

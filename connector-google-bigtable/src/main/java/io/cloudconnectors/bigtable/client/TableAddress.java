@@ -56,7 +56,7 @@ public class TableAddress implements Serializable {
     return options.has(option) ? id(options, option) : "";
   }
 
-  private static String id(JobOptions options, Option<String> option) {
+  static String id(JobOptions options, Option<String> option) {
     String id = options.get(option);
     if (!OTHER_ID.matcher(id).matches()) {
       throw options.invalid(

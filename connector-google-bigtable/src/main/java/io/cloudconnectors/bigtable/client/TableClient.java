@@ -33,7 +33,6 @@ import io.grpc.MethodDescriptor;
 import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.StatusProto;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.MetadataUtils;
 import java.io.ByteArrayInputStream;
@@ -84,23 +83,30 @@ public final class TableClient implements AutoCloseable {
             connection.get().channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
+  private Channel channel(RoutingCookies cookies) {
+    return ClientInterceptors.intercept(channel, cookies);
+  }
+
   private static String escape(String parameter) {
     return UrlEscapers.urlFormParameterEscaper().escape(parameter);
   }
 
   /** Sends an encoded {@link MutateRowsRequest}. The iterator throws the call's failure. */
-  public Iterator<MutateRowsResponse> mutateRows(ByteArraysInputStream request) {
-    return ClientCalls.blockingServerStreamingCall(channel, MUTATE_ROWS, oneAttempt(), request);
+  public Iterator<MutateRowsResponse> mutateRows(
+      ByteArraysInputStream request, RoutingCookies cookies) {
+    return ClientCalls.blockingServerStreamingCall(
+        channel(cookies), MUTATE_ROWS, oneAttempt(), request);
   }
 
   /** Opens a stream of encoded {@link ReadRowsResponse}s. It has no deadline: scans take hours. */
-  public Responses readRows(ReadRowsRequest.Builder request) {
-    return readRows(request, connection.get().callOptions());
+  public Responses readRows(ReadRowsRequest.Builder request, RoutingCookies cookies) {
+    return readRows(request, cookies, connection.get().callOptions());
   }
 
-  private Responses readRows(ReadRowsRequest.Builder request, CallOptions options) {
+  private Responses readRows(
+      ReadRowsRequest.Builder request, RoutingCookies cookies, CallOptions options) {
     return new Responses(
-        channel.newCall(READ_ROWS, options.withExecutor(MoreExecutors.directExecutor())),
+        channel(cookies).newCall(READ_ROWS, options.withExecutor(MoreExecutors.directExecutor())),
         request
             .setTableName(address.tableName())
             .setAuthorizedViewName(address.viewName())
@@ -109,10 +115,13 @@ public final class TableClient implements AutoCloseable {
   }
 
   /** The same with a deadline, for a caller that has no other way to give up. */
-  public Responses readFewRows(ReadRowsRequest.Builder request, Duration longest) {
+  public Responses readFewRows(
+      ReadRowsRequest.Builder request, RoutingCookies cookies, Duration longest) {
     long millis = Math.min(address.retries().timeoutMillis(), longest.toMillis());
     return readRows(
-        request, connection.get().callOptions().withDeadlineAfter(millis, TimeUnit.MILLISECONDS));
+        request,
+        cookies,
+        connection.get().callOptions().withDeadlineAfter(millis, TimeUnit.MILLISECONDS));
   }
 
   /** Waits for a stream's next response, which is null after the last. */
@@ -131,16 +140,14 @@ public final class TableClient implements AutoCloseable {
             new BadValueException(
                 "the row is over Bigtable's limit of 256 MiB; read fewer columns, or go round it with start_rowkey and end_rowkey"));
       }
-      throw failure(e.getStatus(), "bigtable.tables.readRows");
+      throw failure(e, "bigtable.tables.readRows");
     }
   }
 
   private static @Nullable RowKey tooLargeRow(StatusException failure) {
     ErrorInfo info =
         ErrorDetails.builder()
-            .setRawErrorMessages(
-                StatusProto.fromStatusAndTrailers(failure.getStatus(), failure.getTrailers())
-                    .getDetailsList())
+            .setRawErrorMessages(Statuses.detailsOf(failure))
             .build()
             .getErrorInfo();
     return info == null || !info.getReason().equals("LargeRowReadError")
@@ -149,7 +156,7 @@ public final class TableClient implements AutoCloseable {
             Base64.getDecoder().decode(info.getMetadataOrDefault("rowKeyBase64Encoded", "")));
   }
 
-  public List<SampleRowKeysResponse> sampleRowKeys() throws ServiceFailure {
+  public List<SampleRowKeysResponse> sampleRowKeys(RoutingCookies cookies) throws ServiceFailure {
     SampleRowKeysRequest request =
         SampleRowKeysRequest.newBuilder()
             .setTableName(address.tableName())
@@ -159,9 +166,9 @@ public final class TableClient implements AutoCloseable {
     try {
       return ImmutableList.copyOf(
           ClientCalls.blockingServerStreamingCall(
-              channel, BigtableGrpc.getSampleRowKeysMethod(), oneAttempt(), request));
+              channel(cookies), BigtableGrpc.getSampleRowKeysMethod(), oneAttempt(), request));
     } catch (StatusRuntimeException e) {
-      throw failure(e.getStatus(), "bigtable.tables.sampleRowKeys");
+      throw failure(e, "bigtable.tables.sampleRowKeys");
     }
   }
 
@@ -170,6 +177,9 @@ public final class TableClient implements AutoCloseable {
   }
 
   public TableDefinition describe() {
+    if (address.connection().adminEndpoint() == null) {
+      return TableDefinition.UNKNOWN;
+    }
     GetTableRequest request =
         GetTableRequest.newBuilder()
             .setName(address.path())
@@ -207,21 +217,32 @@ public final class TableClient implements AutoCloseable {
         .callToRemove(verb + " " + address.name(), () -> attempt(permission, calls));
   }
 
-  private <T> T attempt(String permission, Function<BigtableTableAdminClientV2, T> calls)
+  /** Makes control calls once. */
+  public <T> T attempt(String permission, Function<BigtableTableAdminClientV2, T> calls)
       throws IOException {
     try {
       return calls.apply(connection.get().admin());
     } catch (ApiException e) {
-      throw failure(Status.fromThrowable(e), permission);
+      throw failure(e, permission);
     }
   }
 
   /** The failure of a call that needs this permission. It also readies the channels for a retry. */
-  public ServiceFailure failure(Status status, String permission) {
+  public ServiceFailure failure(Exception thrown, String permission) {
+    Status status = Status.fromThrowable(thrown);
     if (status.getCode() == Status.Code.UNAVAILABLE) {
       connection.get().reconnect();
     }
-    return Statuses.failure(status, permission, address);
+    return Statuses.failure(status, Statuses.detailsOf(thrown), permission, address);
+  }
+
+  /** The failure of one entry of a call. */
+  public ServiceFailure failure(com.google.rpc.Status entry, String permission) {
+    return Statuses.failure(
+        Status.fromCodeValue(entry.getCode()).withDescription(entry.getMessage()),
+        entry.getDetailsList(),
+        permission,
+        address);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package io.cloudconnectors.bigtable.client;
 
 import com.google.bigtable.admin.v2.ColumnFamily;
-import com.google.bigtable.admin.v2.GcRule;
 import com.google.bigtable.admin.v2.Table;
 import com.google.common.collect.Maps;
 import io.cloudconnectors.core.failure.ConnectorException;
@@ -30,21 +29,43 @@ public class TableDefinition {
 
   TableAdmin.Presence presence;
 
-  /** The garbage-collection rule of each family, by its name. */
-  Map<String, GcRule> gcRules;
+  /** The garbage-collection rule and the type of each family, by its name. */
+  Map<String, ColumnFamily> columnFamilies;
 
   /** Timestamps must be multiples of this. */
   long granularity;
 
-  static TableDefinition of(Table table) {
+  public static TableDefinition of(Table table) {
     return new TableDefinition(
         TableAdmin.Presence.PRESENT,
-        new TreeMap<>(Maps.transformValues(table.getColumnFamiliesMap(), ColumnFamily::getGcRule)),
+        new TreeMap<>(
+            Maps.transformValues(
+                table.getColumnFamiliesMap(), TableDefinition::withoutOutputFields)),
         table.getGranularity() == Table.TimestampGranularity.MICROS ? 1 : MILLISECOND);
   }
 
+  /** What is left can be sent to create the same family. */
+  private static ColumnFamily withoutOutputFields(ColumnFamily family) {
+    ColumnFamily.Builder input = family.toBuilder();
+    if (isAggregate(family)) {
+      input.getValueTypeBuilder().getAggregateTypeBuilder().clearStateType();
+    }
+    return input.build();
+  }
+
+  public static boolean isAggregate(ColumnFamily family) {
+    return family.getValueType().hasAggregateType();
+  }
+
   public Set<String> families() {
-    return gcRules.keySet();
+    return columnFamilies.keySet();
+  }
+
+  /**
+   * A family that the table is not known to have is one that keeps every version of plain cells.
+   */
+  public ColumnFamily family(String name) {
+    return columnFamilies.getOrDefault(name, ColumnFamily.getDefaultInstance());
   }
 
   public boolean isKnown() {

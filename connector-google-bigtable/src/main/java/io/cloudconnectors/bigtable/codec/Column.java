@@ -19,7 +19,7 @@ import lombok.Value;
 @Value
 public class Column implements Serializable {
   private static final long serialVersionUID = 1L;
-  private static final Pattern FAMILY = Pattern.compile("\\w[\\w.-]{0,63}");
+  private static final Pattern FAMILY = Pattern.compile("[\\w.-]{1,64}");
   private static final int MAX_QUALIFIER_BYTES = 16 << 10;
   private static final int EVERY_KEY = -2;
 
@@ -86,7 +86,7 @@ public class Column implements Serializable {
     }
   }
 
-  static void checkQualifier(int bytes) {
+  public static void checkQualifier(int bytes) {
     if (bytes > MAX_QUALIFIER_BYTES) {
       throw new BadValueException("a qualifier takes at most 16 KiB");
     }

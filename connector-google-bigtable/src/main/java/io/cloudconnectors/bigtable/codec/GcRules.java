@@ -2,29 +2,22 @@ package io.cloudconnectors.bigtable.codec;
 
 import com.google.bigtable.admin.v2.GcRule;
 import com.google.protobuf.Duration;
-import com.google.protobuf.InvalidProtocolBufferException;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.Excerpt;
-import io.cloudconnectors.core.value.TableHints;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.seatunnel.api.table.catalog.CatalogTable;
 
-/** Garbage-collection rules as jobs spell them, and as a source passes them on to a sink. */
+/** Garbage-collection rules as jobs spell them. */
 public final class GcRules {
   public static final GcRule KEEP_ALL = GcRule.getDefaultInstance();
   public static final GcRule ONE_VERSION = GcRule.newBuilder().setMaxNumVersions(1).build();
 
-  private static final String NOTE = "bigtable.gc_rule.";
+  private static final int MAX_BYTES = 500;
   private static final Pattern VERSIONS = Pattern.compile("max_?versions *= *([1-9]\\d{0,8})");
   private static final Pattern AGE = Pattern.compile("max_?age *= *([1-9]\\d{0,5}) *([smhd])");
   private static final TimeUnit[] UNITS = {
@@ -47,11 +40,17 @@ public final class GcRules {
     if (parts.size() == 1) {
       return parts.get(0);
     }
-    return any
-        ? GcRule.newBuilder().setUnion(GcRule.Union.newBuilder().addAllRules(parts)).build()
-        : GcRule.newBuilder()
-            .setIntersection(GcRule.Intersection.newBuilder().addAllRules(parts))
-            .build();
+    GcRule joined =
+        any
+            ? GcRule.newBuilder().setUnion(GcRule.Union.newBuilder().addAllRules(parts)).build()
+            : GcRule.newBuilder()
+                .setIntersection(GcRule.Intersection.newBuilder().addAllRules(parts))
+                .build();
+    if (joined.getSerializedSize() > MAX_BYTES) {
+      throw new BadValueException(
+          "has more limits than fit in the 500 bytes that Bigtable allows a rule");
+    }
+    return joined;
   }
 
   private static GcRule limit(String text) {
@@ -67,35 +66,5 @@ public final class GcRules {
     }
     long seconds = UNITS["smhd".indexOf(age.group(2))].toSeconds(Long.parseLong(age.group(1)));
     return GcRule.newBuilder().setMaxAge(Duration.newBuilder().setSeconds(seconds)).build();
-  }
-
-  /** The table, with a note of each family's rule. */
-  public static CatalogTable noteOn(CatalogTable table, Map<String, GcRule> rules) {
-    CatalogTable noted = table;
-    for (Map.Entry<String, GcRule> rule : rules.entrySet()) {
-      noted =
-          TableHints.withNote(
-              noted,
-              NOTE + rule.getKey(),
-              Base64.getEncoder().encodeToString(rule.getValue().toByteArray()));
-    }
-    return noted;
-  }
-
-  /** The rules that {@link #noteOn} has noted, by their families. */
-  public static Map<String, GcRule> notedIn(Map<String, String> notes) {
-    Map<String, GcRule> rules = new TreeMap<>();
-    try {
-      for (Map.Entry<String, String> note : notes.entrySet()) {
-        if (note.getKey().startsWith(NOTE)) {
-          rules.put(
-              note.getKey().substring(NOTE.length()),
-              GcRule.parseFrom(Base64.getDecoder().decode(note.getValue())));
-        }
-      }
-    } catch (InvalidProtocolBufferException e) {
-      throw new UncheckedIOException(e);
-    }
-    return rules;
   }
 }

@@ -1,7 +1,6 @@
 package io.cloudconnectors.bigtable.sink;
 
 import com.google.api.gax.rpc.AlreadyExistsException;
-import com.google.api.gax.rpc.ApiException;
 import com.google.api.gax.rpc.NotFoundException;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
@@ -10,14 +9,18 @@ import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.ReadRowsResponse;
 import com.google.bigtable.v2.RowFilter;
 import io.cloudconnectors.bigtable.client.Responses;
+import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.io.IOException;
-import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 
 /** The save modes' calls to Bigtable. */
@@ -58,39 +61,58 @@ final class BigtableAdmin implements TableAdmin {
         });
   }
 
-  /** One call for each family, so that losing a race for one does not cost the others. */
   @Override
   public void addMissingParts() {
     TableDefinition definition = client.describe();
-    definition.lacking(settings.familiesToCreate(definition)).forEach(this::addFamily);
+    addFamilies(settings.familiesToCreate(definition), definition);
   }
 
-  void addFamily(String family) {
-    Modification creation =
-        Modification.newBuilder()
-            .setId(family)
-            .setCreate(settings.newFamilies().define(family, TableDefinition.MISSING))
-            .build();
-    client.administer(
-        "add the column family " + family + " to",
-        "bigtable.tables.update",
-        admin -> {
-          try {
-            return admin.modifyColumnFamilies(
-                client.address().path(), Collections.singletonList(creation));
-          } catch (ApiException e) {
-            if (!client.describe().families().contains(family)) {
-              throw e;
-            }
-            return e;
-          }
-        });
+  /**
+   * Adds in one change those of the families that the table lacked when it was described, and
+   * returns what it has then.
+   */
+  TableDefinition addFamilies(Set<String> wanted, TableDefinition described) {
+    AtomicBoolean stale = new AtomicBoolean();
+    return client
+        .address()
+        .retries()
+        .call(
+            "add the column families "
+                + described.lacking(wanted)
+                + " to "
+                + client.address().name(),
+            () -> addOnce(wanted, stale.getAndSet(true) ? client.describe() : described));
+  }
+
+  private TableDefinition addOnce(Set<String> wanted, TableDefinition table) throws IOException {
+    Set<String> lacking = table.lacking(wanted);
+    if (lacking.isEmpty()) {
+      return table;
+    }
+    List<Modification> creations =
+        lacking.stream()
+            .map(family ->
+                Modification.newBuilder()
+                    .setId(family)
+                    .setCreate(settings.newFamilies().define(family, TableDefinition.MISSING))
+                    .build())
+            .collect(Collectors.toList());
+    try {
+      return TableDefinition.of(
+          client.attempt(
+              "bigtable.tables.update",
+              admin -> admin.modifyColumnFamilies(client.address().path(), creations)));
+    } catch (ServiceFailure failure) {
+      boolean lostARace = !failure.mayPass() && !client.describe().lacking(wanted).equals(lacking);
+      throw lostARace ? failure.as(ServiceFailure.Kind.TRANSIENT) : failure;
+    }
   }
 
   /** The families are planned first, so a ROW field that stood for one still does. */
   @Override
   public void recreate() {
     TableDefinition replaced = client.describe();
+    settings.refuseAggregates(replaced);
     Set<String> families = new TreeSet<>(settings.familiesToCreate(replaced));
     if (settings.cells() != null) {
       // A family that is added only at its first cell would no longer know its rule.
@@ -112,15 +134,20 @@ final class BigtableAdmin implements TableAdmin {
 
   @Override
   public boolean hasRows() {
-    return client.address().retries().call("read " + client.address().name(), this::readsAnyRow);
+    RoutingCookies cookies = new RoutingCookies();
+    return client
+        .address()
+        .retries()
+        .call("read " + client.address().name(), () -> readsAnyRow(cookies));
   }
 
-  private boolean readsAnyRow() throws IOException {
+  private boolean readsAnyRow(RoutingCookies cookies) throws IOException {
     Responses call =
         client.readRows(
             ReadRowsRequest.newBuilder()
                 .setRowsLimit(1)
-                .setFilter(RowFilter.newBuilder().setStripValueTransformer(true)));
+                .setFilter(RowFilter.newBuilder().setStripValueTransformer(true)),
+            cookies);
     boolean found = false;
     for (byte[] response = client.next(call); response != null; response = client.next(call)) {
       found |=

@@ -5,6 +5,7 @@ import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellEncoding;
 import io.cloudconnectors.bigtable.codec.KeyPart;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SinkOptions;
@@ -119,6 +120,22 @@ class BigtableSinkSettings implements Serializable {
   /** The families that are known to be needed before a row is seen. */
   Set<String> families(TableDefinition table) {
     return cells == null ? layout.families(table) : Collections.emptySet();
+  }
+
+  /** A row's columns are set, which an aggregate family does not allow. */
+  void refuseAggregates(TableDefinition table) {
+    List<String> aggregates =
+        families(table).stream()
+            .filter(family -> TableDefinition.isAggregate(table.family(family)))
+            .collect(Collectors.toList());
+    if (!aggregates.isEmpty()) {
+      throw ConnectorException.invalidJob(
+          "Cannot write to "
+              + address.name()
+              + ": the column families "
+              + aggregates
+              + " are aggregates, which only cell_mode can write; choose others in column_family");
+    }
   }
 
   /** An exact copy gets all the families of its origin, also those that have no cells. */

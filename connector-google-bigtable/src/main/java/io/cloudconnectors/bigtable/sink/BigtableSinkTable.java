@@ -1,19 +1,20 @@
 package io.cloudconnectors.bigtable.sink;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.KeyPart;
+import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
-import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import java.time.Clock;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 
@@ -21,8 +22,10 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 final class BigtableSinkTable implements SinkTable {
   private static final long serialVersionUID = 1L;
-  private static final String OR_CREATE =
-      ", or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST";
+  static final String OR_CREATE = ", or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST";
+
+  /** All writers of this sink have the same. */
+  private final UUID id = UUID.randomUUID();
 
   private final BigtableSinkSettings settings;
 
@@ -57,44 +60,40 @@ final class BigtableSinkTable implements SinkTable {
       version.zone().requireKnown(name(), version.field());
     }
     TableClient client = settings.address().open();
+    Shared<UUID, SharedDefinition>.Lease shared = SharedDefinition.lease(id);
+    Runnable close =
+        () -> {
+          shared.close();
+          client.close();
+        };
     try {
-      TableDefinition definition = client.describe();
+      TableDefinition definition = shared.get().get(client);
       definition.requireTable(settings.address(), "create it" + OR_CREATE);
       definition.requireFamilies(
           settings.address(), settings.families(definition), "mend column_family" + OR_CREATE);
+      settings.refuseAggregates(definition);
       CellClock time = new CellClock(clock::millis);
       return new SinkSession(
-          encoder(client, definition, time),
+          encoder(definition, time, family -> shared.get().provide(family, settings, client)),
           settings.ignoreDeletes()
               ? SinkSession.ChangelogMode.UPSERT_ONLY
               : SinkSession.ChangelogMode.APPLY,
-          new MutateRowsSender(client, settings.batchRows()),
+          new MutateRowsSender(client, settings.batchRows(), definition.isKnown()),
           settings.cells() == null && settings.version() == null ? time : SessionState.NONE,
           keyFieldsIfRecreated(),
-          client::close);
+          close::run);
     } catch (RuntimeException e) {
-      client.close();
+      close.run();
       throw e;
     }
   }
 
-  private Encoder encoder(TableClient client, TableDefinition definition, CellClock time) {
+  private Encoder encoder(
+      TableDefinition definition, CellClock time, Function<String, ColumnFamily> provideFamily) {
     CellLayout cells = settings.cells();
     if (cells != null) {
-      return new CellEncoder(
-          settings, cells, definition, time, family -> provide(family, client, definition));
+      return new CellEncoder(settings, cells, definition, time, provideFamily);
     }
     return new MutationEncoder(settings, definition, time);
-  }
-
-  /** Cells name their families only as they come, so the save mode is applied then. */
-  private void provide(String family, TableClient client, TableDefinition definition) {
-    Set<String> wanted = Collections.singleton(family);
-    SinkSettings.SchemaMode mode = settings.pipeline().schemaMode();
-    if (mode == SinkSettings.SchemaMode.IGNORE
-        || mode == SinkSettings.SchemaMode.ERROR_WHEN_SCHEMA_NOT_EXIST) {
-      definition.requireFamilies(settings.address(), wanted, "add them" + OR_CREATE);
-    }
-    definition.lacking(wanted).forEach(new BigtableAdmin(settings, client)::addFamily);
   }
 }

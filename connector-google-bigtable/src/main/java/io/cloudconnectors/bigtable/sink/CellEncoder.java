@@ -1,6 +1,9 @@
 package io.cloudconnectors.bigtable.sink;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.v2.MutateRowsRequest;
+import com.google.bigtable.v2.Value;
+import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.CellForm;
@@ -18,7 +21,8 @@ import io.cloudconnectors.core.value.Utf8;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
@@ -31,22 +35,30 @@ final class CellEncoder implements Encoder {
   private final KeyEncoder keys;
   private final CellForm qualifiers;
   private final CellForm values;
-  private final Consumer<String> provideFamily;
-  private final Map<String, byte[]> families = new HashMap<>();
+  private final Function<String, ColumnFamily> provideFamily;
+  private final Map<String, Family> families = new HashMap<>();
+
+  @RequiredArgsConstructor
+  private static final class Family {
+    final byte[] name;
+    final ColumnFamily definition;
+  }
 
   /**
    * Plans the encoding.
    *
-   * @param provideFamily called before the first cell of each family
+   * @param provideFamily gives a family as the table has it, and is called before its first cell
    */
   CellEncoder(
       BigtableSinkSettings settings,
       CellLayout layout,
       TableDefinition definition,
       CellClock clock,
-      Consumer<String> provideFamily) {
+      Function<String, ColumnFamily> provideFamily) {
     this.maxAges =
-        new MaxAges(family -> settings.newFamilies().ruleUnlessCopied(family, definition), clock);
+        new MaxAges(
+            family -> settings.newFamilies().ruleUnlessCopied(family, provideFamily.apply(family)),
+            clock);
     this.action = "write to " + settings.address().name();
     this.layout = layout;
     this.granularity = definition.granularity();
@@ -65,23 +77,57 @@ final class CellEncoder implements Encoder {
     RowKey key = keys.encode(row);
     try {
       long micros = micros(row);
-      maxAges.requireKept(field(row, layout.family(), String.class), micros, CellFields.TIMESTAMP);
+
       byte[] timestamp = ColumnWriter.timestamp(micros);
       byte[] qualifier = qualifiers.encode(field(row, layout.qualifier()));
       byte[] value = ColumnWriter.fitting(values.encode(field(row, layout.value())));
-      ColumnWriter column = new ColumnWriter(family(row), qualifier);
+      String name = field(row, layout.family(), String.class);
+      Family family = family(name);
+      maxAges.requireKept(name, micros, CellFields.TIMESTAMP);
+      // Only the same version of the same column can be undone, so each counts as a column of its
+      // own.
+      long cell = 1L << (Arrays.hashCode(qualifier) + Arrays.hashCode(timestamp));
+      if (TableDefinition.isAggregate(family.definition)) {
+        return new TimestampedEntry(
+            key, replacingAggregate(key, name, qualifier, micros, value), 2, 0, cell, 0);
+      }
+      ColumnWriter column = new ColumnWriter(family.name, qualifier);
       ProtoWriter entry =
           new ProtoWriter(
               ProtoWriter.sizeOf(key.bytes().length) + column.sizeOfSet(timestamp, value));
       entry.bytes(MutateRowsRequest.Entry.ROW_KEY_FIELD_NUMBER, key.bytes());
       column.set(entry, timestamp, value);
-      // Only the same version of the same column can be undone, so each counts as a column of its
-      // own.
-      long cell = 1L << (Arrays.hashCode(qualifier) + Arrays.hashCode(timestamp));
       return new TimestampedEntry(key, entry.finish(), 1, 0, cell, 0);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
     }
+  }
+
+  /**
+   * An aggregate's state can only be merged in. The same entry first deletes the cell, so that a
+   * repeat does not count twice.
+   */
+  private byte[] replacingAggregate(
+      RowKey key, String family, byte[] qualifier, long micros, byte[] state) {
+    Column.checkQualifier(qualifier.length);
+    MutateRowsRequest.Entry.Builder entry =
+        MutateRowsRequest.Entry.newBuilder().setRowKey(ByteString.copyFrom(key.bytes()));
+    entry
+        .addMutationsBuilder()
+        .getDeleteFromColumnBuilder()
+        .setFamilyName(family)
+        .setColumnQualifier(ByteString.copyFrom(qualifier))
+        .getTimeRangeBuilder()
+        .setStartTimestampMicros(micros)
+        .setEndTimestampMicros(micros + granularity);
+    entry
+        .addMutationsBuilder()
+        .getMergeToCellBuilder()
+        .setFamilyName(family)
+        .setColumnQualifier(Value.newBuilder().setRawValue(ByteString.copyFrom(qualifier)))
+        .setTimestamp(Value.newBuilder().setRawTimestampMicros(micros))
+        .setInput(Value.newBuilder().setRawValue(ByteString.copyFrom(state)));
+    return entry.build().toByteArray();
   }
 
   private Object field(SeaTunnelRow row, int index) {
@@ -115,13 +161,12 @@ final class CellEncoder implements Encoder {
     return micros;
   }
 
-  private byte[] family(SeaTunnelRow row) {
+  private Family family(String name) {
     return families.computeIfAbsent(
-        field(row, layout.family(), String.class),
-        name -> {
+        name,
+        absent -> {
           Column.checkFamily(name);
-          provideFamily.accept(name);
-          return Utf8.encode(name);
+          return new Family(Utf8.encode(name), provideFamily.apply(name));
         });
   }
 }

@@ -2,7 +2,9 @@ package io.cloudconnectors.bigtable.sink;
 
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
+import com.google.common.collect.MapMaker;
 import io.cloudconnectors.bigtable.client.ByteArraysInputStream;
+import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.proto.ProtoWriter;
@@ -15,6 +17,7 @@ import io.grpc.StatusRuntimeException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Sends a batch as one MutateRows call.
@@ -33,8 +36,15 @@ final class MutateRowsSender implements Sender {
   private final byte[] header;
   private final BatchLimits limits;
 
-  MutateRowsSender(TableClient client, int batchRows) {
+  /** Whether the table has been seen to have the families that are written. */
+  private final boolean familiesExist;
+
+  /** The cookies of the last attempt of each entry that is to be sent again. */
+  private final Map<Entry, RoutingCookies> routes = new MapMaker().weakKeys().makeMap();
+
+  MutateRowsSender(TableClient client, int batchRows, boolean familiesExist) {
     this.client = client;
+    this.familiesExist = familiesExist;
     this.header =
         MutateRowsRequest.newBuilder()
             .setTableName(client.address().tableName())
@@ -60,14 +70,34 @@ final class MutateRowsSender implements Sender {
   @Override
   public void send(Batch batch) throws ServiceFailure {
     int[] runs = runs(batch);
+    RoutingCookies cookies = takeCookies(batch);
     try {
-      Iterator<MutateRowsResponse> responses = client.mutateRows(request(batch.entries(), runs));
+      Iterator<MutateRowsResponse> responses =
+          client.mutateRows(request(batch.entries(), runs), cookies);
       while (responses.hasNext()) {
         responses.next().getEntriesList().forEach(answer -> report(batch, runs, answer));
       }
     } catch (StatusRuntimeException e) {
-      throw client.failure(e.getStatus(), PERMISSION);
+      throw client.failure(e, PERMISSION);
+    } finally {
+      for (int i = batch.nextUnstored(0);
+          i < batch.entries().size() && !cookies.isEmpty();
+          i = batch.nextUnstored(i + 1)) {
+        routes.put(batch.entries().get(i), cookies);
+      }
     }
+  }
+
+  /** A request that repeats entries of several earlier ones is routed as the last of them. */
+  private RoutingCookies takeCookies(Batch batch) {
+    RoutingCookies cookies = new RoutingCookies();
+    if (!routes.isEmpty()) {
+      for (Entry entry : batch.entries()) {
+        RoutingCookies own = routes.remove(entry);
+        cookies = own == null ? cookies : own;
+      }
+    }
+    return cookies;
   }
 
   /** The index at which each run begins, and last the number of entries. */
@@ -103,11 +133,11 @@ final class MutateRowsSender implements Sender {
     int run = Math.toIntExact(answer.getIndex());
     int code = answer.getStatus().getCode();
     ServiceFailure failure =
-        code == Status.Code.OK.value()
-            ? null
-            : client.failure(
-                Status.fromCodeValue(code).withDescription(answer.getStatus().getMessage()),
-                PERMISSION);
+        code == Status.Code.OK.value() ? null : client.failure(answer.getStatus(), PERMISSION);
+    // A family that another writer is still adding is described before all servers know it.
+    if (failure != null && familiesExist && code == Status.Code.NOT_FOUND.value()) {
+      failure = failure.as(ServiceFailure.Kind.TRANSIENT);
+    }
     // Only an entry that ran out of time may still be under way when the service reports on it.
     if (failure != null && code != Status.Code.DEADLINE_EXCEEDED.value()) {
       failure = failure.answered();

@@ -5,7 +5,6 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellForm;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.ColumnWriter;
-import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.bigtable.codec.KeyEncoder;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.failure.BadValueException;
@@ -62,8 +61,7 @@ final class MutationEncoder implements StoreEncoder {
     this.granularity = definition.granularity();
     this.clock = clock;
     this.step = settings.version() == null ? TableDefinition.MILLISECOND : granularity;
-    this.maxAges =
-        new MaxAges(family -> definition.gcRules().getOrDefault(family, GcRules.KEEP_ALL), clock);
+    this.maxAges = new MaxAges(family -> definition.family(family).getGcRule(), clock);
     this.keys =
         new KeyEncoder(
             action,

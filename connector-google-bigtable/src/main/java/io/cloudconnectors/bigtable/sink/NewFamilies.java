@@ -3,6 +3,7 @@ package io.cloudconnectors.bigtable.sink;
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.GcRule;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.FamilyNotes;
 import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.option.JobOptions;
@@ -15,7 +16,7 @@ import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.jspecify.annotations.Nullable;
 
-/** Which garbage-collection rule each family gets that the sink creates. */
+/** Which garbage-collection rule and type each family gets that the sink creates. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 @SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 final class NewFamilies implements Serializable {
@@ -24,7 +25,7 @@ final class NewFamilies implements Serializable {
   private final @Nullable GcRule given;
 
   /** The families of the table of which the job makes an exact copy. */
-  @Getter private final Map<String, GcRule> copied;
+  @Getter private final Map<String, ColumnFamily> copied;
 
   private final GcRule otherwise;
 
@@ -36,7 +37,7 @@ final class NewFamilies implements Serializable {
     try {
       return new NewFamilies(
           rule == null ? null : GcRules.parse(rule),
-          cellMode ? GcRules.notedIn(upstream.notes()) : Collections.emptyMap(),
+          cellMode ? FamilyNotes.notedIn(upstream.notes()) : Collections.emptyMap(),
           cellMode || options.has(BigtableSinkFactory.VERSION_COLUMN)
               ? GcRules.KEEP_ALL
               : GcRules.ONE_VERSION);
@@ -47,22 +48,28 @@ final class NewFamilies implements Serializable {
 
   /** The table is the one that a new one replaces, if there is one. */
   ColumnFamily define(String family, TableDefinition replaced) {
-    GcRule rule =
-        given == null
-            ? copied.getOrDefault(family, replaced.gcRules().getOrDefault(family, otherwise))
-            : given;
-    return rule.equals(GcRules.KEEP_ALL)
-        ? ColumnFamily.getDefaultInstance()
-        : ColumnFamily.newBuilder().setGcRule(rule).build();
+    ColumnFamily model = copied.getOrDefault(family, replaced.columnFamilies().get(family));
+    GcRule rule = given != null ? given : model != null ? model.getGcRule() : otherwise;
+    ColumnFamily.Builder defined = model == null ? ColumnFamily.newBuilder() : model.toBuilder();
+    return (rule.equals(GcRules.KEEP_ALL) ? defined.clearGcRule() : defined.setGcRule(rule))
+        .build();
+  }
+
+  /** The family as the table has it, or will get it. */
+  ColumnFamily inEffect(String family, TableDefinition table) {
+    return table.families().contains(family)
+        ? table.family(family)
+        : define(family, TableDefinition.MISSING);
   }
 
   /**
-   * The rule that the family has in the table, or will get. That of an exact copy's origin does not
-   * count, because the origin too shows expired cells until it comes to delete them.
+   * The rule of the family that is in effect. That of an exact copy's origin does not count,
+   * because the origin too shows expired cells until it comes to delete them.
    */
-  GcRule ruleUnlessCopied(String family, TableDefinition table) {
-    GcRule rule =
-        table.gcRules().getOrDefault(family, define(family, TableDefinition.MISSING).getGcRule());
-    return rule.equals(copied.get(family)) ? GcRules.KEEP_ALL : rule;
+  GcRule ruleUnlessCopied(String family, ColumnFamily inEffect) {
+    ColumnFamily origin = copied.get(family);
+    return origin != null && origin.getGcRule().equals(inEffect.getGcRule())
+        ? GcRules.KEEP_ALL
+        : inEffect.getGcRule();
   }
 }

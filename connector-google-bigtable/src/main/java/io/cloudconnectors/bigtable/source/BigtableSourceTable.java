@@ -1,10 +1,10 @@
 package io.cloudconnectors.bigtable.source;
 
-import com.google.bigtable.admin.v2.GcRule;
+import com.google.bigtable.admin.v2.ColumnFamily;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.Column;
-import io.cloudconnectors.bigtable.codec.GcRules;
+import io.cloudconnectors.bigtable.codec.FamilyNotes;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
@@ -35,7 +35,7 @@ final class BigtableSourceTable implements SourceTable {
   private final TimeWindow window;
 
   private final List<Tablets> tablets;
-  private final Map<String, GcRule> gcRules;
+  private final Map<String, ColumnFamily> families;
 
   static BigtableSourceTable plan(BigtableSourceSettings settings) {
     try (TableClient client = settings.address().open()) {
@@ -45,7 +45,7 @@ final class BigtableSourceTable implements SourceTable {
           settings,
           settings.window().alignedTo(definition),
           Tablets.sample(client, settings.ranges()),
-          definition.gcRules());
+          definition.columnFamilies());
     }
   }
 
@@ -65,7 +65,7 @@ final class BigtableSourceTable implements SourceTable {
   public CatalogTable produced() {
     RowLayout layout = settings.layout();
     if (layout == null) {
-      return GcRules.noteOn(settings.declared(), gcRules);
+      return FamilyNotes.noteOn(settings.declared(), families);
     }
     List<String> key = layout.primaryKey();
     boolean keep = key.isEmpty() || settings.declared().getTableSchema().getPrimaryKey() != null;

@@ -6,28 +6,46 @@ import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.value.Utf8;
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
+import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.apache.seatunnel.api.table.type.PrimitiveByteArrayType;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /**
- * Makes a row of each cell, as soon as it arrives, so that no wide row is ever held. When a row
- * comes again, after a reset or a restore, the cells that were given already are passed over.
+ * Makes a row of each cell. A Bigtable row is held until it is committed, since the service may
+ * reset it and send other cells. A wide one is then given in several batches, and a cursor that
+ * goes on inside it passes over the cells that were given already.
  */
 final class CellDecoder implements Decoder {
-  private final Map<String, Position.Mark> marks;
-  private RowKey key;
-  private boolean repeated;
+  private final Position start;
+
+  /** The cells of the row at hand that are yet to be given. */
+  private final Queue<Cell> cells = new ArrayDeque<>();
+
+  /** The last cell that was given of each of the row's families. */
+  private final Map<String, Position.Mark> marks = new HashMap<>();
+
+  private RowKey key = RowKey.EMPTY;
+  private boolean committed;
   private String family = "";
   private byte[] qualifier = new byte[0];
 
+  @RequiredArgsConstructor
+  private static final class Cell {
+    final String family;
+    final byte[] qualifier;
+    final long micros;
+    final byte[] value;
+  }
+
   CellDecoder(Position start) {
-    key = start.key();
-    marks = new HashMap<>(start.marks());
+    this.start = start;
   }
 
   static TableSchema schema() {
@@ -42,10 +60,12 @@ final class CellDecoder implements Decoder {
 
   @Override
   public void begin(RowKey next) {
-    repeated = next.equals(key);
-    if (!repeated) {
-      key = next;
-      marks.clear();
+    key = next;
+    committed = false;
+    cells.clear();
+    marks.clear();
+    if (next.equals(start.key())) {
+      marks.putAll(start.marks());
     }
   }
 
@@ -60,15 +80,11 @@ final class CellDecoder implements Decoder {
   }
 
   @Override
-  public void cell(long micros, byte[] bytes, int from, int length, RowBatch batch) {
-    if (repeated && wasGiven(micros)) {
-      return;
+  public void cell(long micros, byte[] bytes, int from, int length) {
+    if (marks.isEmpty() || !wasGiven(micros)) {
+      cells.add(
+          new Cell(family, qualifier, micros, Arrays.copyOfRange(bytes, from, from + length)));
     }
-    marks.put(family, new Position.Mark(qualifier, micros));
-    byte[] value = Arrays.copyOfRange(bytes, from, from + length);
-    batch.add(
-        new SeaTunnelRow(new Object[] {key.bytes(), family, qualifier, micros, value}),
-        (long) key.bytes().length + family.length() + qualifier.length + Long.BYTES + length);
   }
 
   /** Qualifiers ascend, and a column's timestamps descend. */
@@ -82,12 +98,31 @@ final class CellDecoder implements Decoder {
   }
 
   @Override
-  public void finish(long wireBytes, RowBatch batch) {}
+  public void finish(long wireBytes, RowBatch batch) {
+    committed = true;
+    addRest(batch);
+  }
+
+  @Override
+  public void addRest(RowBatch batch) {
+    while (committed && !cells.isEmpty() && !batch.isFull()) {
+      Cell cell = cells.remove();
+      marks.put(cell.family, new Position.Mark(cell.qualifier, cell.micros));
+      batch.add(
+          new SeaTunnelRow(
+              new Object[] {key.bytes(), cell.family, cell.qualifier, cell.micros, cell.value}),
+          (long) key.bytes().length
+              + cell.family.length()
+              + cell.qualifier.length
+              + Long.BYTES
+              + cell.value.length);
+    }
+  }
 
   @Override
   public Position refine(Position afterRows) {
-    return marks.isEmpty() || key.compareTo(afterRows.key()) <= 0
-        ? afterRows
-        : new Position(afterRows.rows(), key, new HashMap<>(marks));
+    return committed && !cells.isEmpty()
+        ? new Position(afterRows.rows() - 1, key, new HashMap<>(marks))
+        : afterRows;
   }
 }

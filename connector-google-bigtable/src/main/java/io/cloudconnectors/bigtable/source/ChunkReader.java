@@ -34,6 +34,10 @@ final class ChunkReader {
   private static final int RESET = CellChunk.RESET_ROW_FIELD_NUMBER << 3;
   private static final int COMMIT = CellChunk.COMMIT_ROW_FIELD_NUMBER << 3;
 
+  // These are sets of a chunk's fields, with one bit for each field number.
+  private static final int NEW_ROW = bit(KEY) | bit(FAMILY) | bit(QUALIFIER);
+  private static final int NEW_CELL = bit(FAMILY) | bit(QUALIFIER) | bit(TIMESTAMP) | bit(LABEL);
+
   private final Decoder decoder;
   private ProtoReader in = new ProtoReader(new byte[0], 0);
 
@@ -60,6 +64,10 @@ final class ChunkReader {
     this.lastKey = lastKey;
   }
 
+  private static int bit(int tag) {
+    return 1 << (tag >>> 3);
+  }
+
   /** Takes the next response, when {@link #readInto} has left room in its batch. */
   void feed(byte[] response) {
     in = new ProtoReader(response, 0);
@@ -67,6 +75,10 @@ final class ChunkReader {
 
   /** Adds rows until the batch is full or the response is used up. */
   void readInto(RowBatch batch) {
+    decoder.addRest(batch);
+    if (batch.isFull()) {
+      return;
+    }
     while (in.at() < in.bytes().length) {
       int tag = in.tag();
       if (tag == CHUNK) {
@@ -98,6 +110,8 @@ final class ChunkReader {
       labelled = false;
       micros = 0;
     }
+    boolean insideRow = !key.isEmpty();
+    int fields = 0;
     int qualifierFrom = 0;
     int qualifierLength = -1;
     int valueFrom = 0;
@@ -107,6 +121,7 @@ final class ChunkReader {
     boolean commit = false;
     while (in.at() < end) {
       int tag = in.tag();
+      fields |= tag <= COMMIT ? bit(tag) : 0;
       switch (tag) {
         case KEY:
           begin(readKey());
@@ -144,17 +159,28 @@ final class ChunkReader {
       }
     }
     if (reset) {
+      require(insideRow && fields == bit(RESET), "a reset came between rows or with data");
       closeRow();
       return;
     }
-    require(!key.isEmpty(), "a cell came without a row key");
+    checkFields(fields, insideRow);
     if (qualifierLength >= 0) {
       decoder.qualifier(in.bytes(), qualifierFrom, qualifierLength);
     }
-    take(valueFrom, valueLength, valueSize, batch);
+    take(valueFrom, valueLength, valueSize);
     if (commit) {
       commit(batch);
     }
+  }
+
+  private void checkFields(int fields, boolean insideRow) {
+    require(
+        insideRow || (fields & NEW_ROW) == NEW_ROW,
+        "a row began without its key, family or qualifier");
+    require(
+        (fields & (bit(FAMILY) | bit(QUALIFIER))) != bit(FAMILY),
+        "a family began without a qualifier");
+    require(pieces == null || (fields & NEW_CELL) == 0, "a cell began inside a value");
   }
 
   /** Moves to the end of a field's content, and returns where that began. */
@@ -191,11 +217,14 @@ final class ChunkReader {
   }
 
   /** Every piece of a value but its last gives the size of the whole. */
-  private void take(int from, int length, int wholeSize, RowBatch batch) {
+  private void take(int from, int length, int wholeSize) {
     if (pieces == null && wholeSize == 0) {
-      cell(in.bytes(), from, length, batch);
+      cell(in.bytes(), from, length);
       return;
     }
+    require(
+        wholeSize >= 0 && (pieces == null || wholeSize == 0 || wholeSize == pieces.capacity()),
+        "a value's size is negative or has changed");
     ByteBuffer whole = pieces == null ? ByteBuffer.allocate(wholeSize) : pieces;
     require(
         wholeSize > 0 ? length <= whole.remaining() : length == whole.remaining(),
@@ -203,13 +232,13 @@ final class ChunkReader {
     whole.put(in.bytes(), from, length);
     pieces = wholeSize > 0 ? whole : null;
     if (wholeSize == 0) {
-      cell(whole.array(), 0, whole.capacity(), batch);
+      cell(whole.array(), 0, whole.capacity());
     }
   }
 
-  private void cell(byte[] bytes, int from, int length, RowBatch batch) {
+  private void cell(byte[] bytes, int from, int length) {
     if (!labelled) {
-      decoder.cell(micros, bytes, from, length, batch);
+      decoder.cell(micros, bytes, from, length);
     }
   }
 

@@ -15,9 +15,13 @@ interface Decoder {
 
   void qualifier(byte[] bytes, int from, int length);
 
-  void cell(long micros, byte[] bytes, int from, int length, RowBatch batch);
+  void cell(long micros, byte[] bytes, int from, int length);
 
+  /** The row is committed. Nothing of it may be given before. */
   void finish(long wireBytes, RowBatch batch);
+
+  /** Adds what did not fit in the batch that {@link #finish} had, until this one is full. */
+  default void addRest(RowBatch batch) {}
 
   /** Where a new cursor would go on, given the position after the last whole row. */
   default Position refine(Position afterRows) {

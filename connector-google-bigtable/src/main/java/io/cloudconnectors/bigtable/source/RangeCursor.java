@@ -5,6 +5,7 @@ import com.google.bigtable.v2.RowFilter;
 import com.google.bigtable.v2.RowRange;
 import com.google.bigtable.v2.RowSet;
 import io.cloudconnectors.bigtable.client.Responses;
+import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.Cursor;
@@ -39,6 +40,7 @@ final class RangeCursor implements Cursor {
       Split split,
       RowFilter filter,
       long rowLimit,
+      RoutingCookies cookies,
       Function<Position, Decoder> decoders,
       Set<RangeCursor> open) {
     this.client = client;
@@ -55,7 +57,8 @@ final class RangeCursor implements Cursor {
                 ReadRowsRequest.newBuilder()
                     .setRows(RowSet.newBuilder().addRowRanges(rest))
                     .setFilter(filter)
-                    .setRowsLimit(rowLimit == 0 ? 0 : rowLimit - rowsBefore));
+                    .setRowsLimit(rowLimit == 0 ? 0 : rowLimit - rowsBefore),
+                cookies);
     open.add(this);
   }
 

@@ -187,7 +187,7 @@ final class RowDecoder implements Decoder {
   }
 
   @Override
-  public void cell(long micros, byte[] bytes, int from, int length, RowBatch batch) {
+  public void cell(long micros, byte[] bytes, int from, int length) {
     Cell cell = awaited;
     if (cell != null) {
       cell.micros = micros;

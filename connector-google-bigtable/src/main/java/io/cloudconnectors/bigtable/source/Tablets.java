@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable.source;
 
 import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.common.collect.ImmutableSortedMap;
+import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.failure.ServiceFailure;
@@ -30,11 +31,13 @@ final class Tablets implements Serializable {
   private final long bytes;
 
   static List<Tablets> sample(TableClient client, List<KeyRange> ranges) {
+    RoutingCookies cookies = new RoutingCookies();
     List<SampleRowKeysResponse> samples =
         client
             .address()
             .retries()
-            .call("sample the keys of " + client.address().name(), () -> samplesOf(client));
+            .call(
+                "sample the keys of " + client.address().name(), () -> samplesOf(client, cookies));
     List<Tablets> all = new ArrayList<>();
     int from = 0;
     for (KeyRange range : ranges) {
@@ -50,9 +53,10 @@ final class Tablets implements Serializable {
   }
 
   /** A lasting refusal leaves the ranges whole, which is slower to read and just as complete. */
-  private static List<SampleRowKeysResponse> samplesOf(TableClient client) throws ServiceFailure {
+  private static List<SampleRowKeysResponse> samplesOf(TableClient client, RoutingCookies cookies)
+      throws ServiceFailure {
     try {
-      return client.sampleRowKeys();
+      return client.sampleRowKeys(cookies);
     } catch (ServiceFailure failure) {
       if (failure.mayPass()) {
         throw failure;

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.RowSet;
 import io.cloudconnectors.bigtable.client.Responses;
+import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.RowKey;
@@ -70,12 +71,13 @@ final class TextNumbers implements Decoder {
             .setRows(ranges)
             .setFilter(ScanFilter.of(settings, window, columns))
             .setRowsLimit(MOST_ROWS);
+    RoutingCookies cookies = new RoutingCookies();
     boolean selective = !settings.keyPattern().isEmpty() || !window.isAllTime();
     String action = "read " + settings.address().name();
     settings
         .address()
         .retries()
-        .call(action, () -> new TextNumbers(columns).sample(client, request, selective))
+        .call(action, () -> new TextNumbers(columns).sample(client, request, cookies, selective))
         .forEach((column, text) -> {
           throw ConnectorException.invalidJob(
               "Cannot "
@@ -94,9 +96,13 @@ final class TextNumbers implements Decoder {
    * A selective filter may take hours to find its first rows, so its sample is what comes in time.
    */
   private Map<Column, String> sample(
-      TableClient client, ReadRowsRequest.Builder request, boolean selective) throws IOException {
+      TableClient client,
+      ReadRowsRequest.Builder request,
+      RoutingCookies cookies,
+      boolean selective)
+      throws IOException {
     ChunkReader chunks = new ChunkReader(this, RowKey.EMPTY);
-    Responses call = client.readFewRows(request, LONGEST_SAMPLE);
+    Responses call = client.readFewRows(request, cookies, LONGEST_SAMPLE);
     try {
       for (long bytes = 0; bytes < MOST_BYTES && binary.size() < columns.size(); ) {
         byte[] response = client.next(call);
@@ -132,7 +138,7 @@ final class TextNumbers implements Decoder {
   }
 
   @Override
-  public void cell(long micros, byte[] bytes, int from, int length, RowBatch batch) {
+  public void cell(long micros, byte[] bytes, int from, int length) {
     String text = new String(bytes, from, Math.min(length, LONGEST_NUMBER), UTF_8);
     for (Column column : columns) {
       if (length > 0

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.bigtable.standin.TlsFront;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
 import org.junit.jupiter.api.Test;
@@ -34,22 +35,27 @@ class ConnectionSettingsTest {
         "'' | bigtable.googleapis.com:443 | bigtableadmin.googleapis.com:443",
         "endpoint = \" HTTPS://batch-bigtable.googleapis.com/ \" | batch-bigtable.googleapis.com:443 | bigtableadmin.googleapis.com:443",
         "endpoint = \"proxy:8443\" | proxy:8443 | proxy:8443",
+        "endpoint = bigtable-xyz.p.googleapis.com | bigtable-xyz.p.googleapis.com:443 | bigtableadmin-xyz.p.googleapis.com:443",
+        "endpoint = restricted.googleapis.com | restricted.googleapis.com:443 | restricted.googleapis.com:443",
+        "endpoint = bigtable.me-central2.rep.googleapis.com | bigtable.me-central2.rep.googleapis.com:443 |",
+        "endpoint = bigtable.proxy.test | bigtable.proxy.test:443 | bigtable.proxy.test:443",
+        "universe_domain = Cloud.Test | bigtable.cloud.test:443 | bigtableadmin.cloud.test:443",
         "endpoint = data, admin_endpoint = admin | data:443 | admin:443",
         "emulator_host = \"[::1]\" | [::1]:8086 | [::1]:8086"
       })
   void addressesAreCompleted(String block, String data, String admin) {
     ConnectionSettings settings = settings(block, Map.of());
-    assertThat(List.of(settings.dataEndpoint(), settings.adminEndpoint()))
+    assertThat(Arrays.asList(settings.dataEndpoint(), settings.adminEndpoint()))
         .containsExactly(data, admin);
   }
 
   @Test
   void theEmulatorVariableCountsUnlessTheJobNamesAnAddress() {
     assertThat(settings("credentials_path = unused", EMULATED))
-        .isEqualTo(new ConnectionSettings("127.0.0.1:1234", "127.0.0.1:1234", true, null));
+        .isEqualTo(new ConnectionSettings("127.0.0.1:1234", "127.0.0.1:1234", null));
     assertThat(settings("emulator_host = \"other:1\"", EMULATED).dataEndpoint())
         .isEqualTo("other:1");
-    assertThat(settings("endpoint = proxy", EMULATED).emulator()).isFalse();
+    assertThat(settings("endpoint = proxy", EMULATED).account()).isNotNull();
   }
 
   @ParameterizedTest
@@ -59,6 +65,8 @@ class ConnectionSettingsTest {
         "endpoint = \"http://host:80\" | must be host:port",
         "endpoint = \"user:secret@host\" | must be host:port",
         "endpoint = a, emulator_host = b | excludes",
+        "credentials_path = a, credentials_json = secret | contradict",
+        "universe_domain = \"secret@host/\" | bare domain",
         "credentials_path = \"{ secret }\" | not its content"
       })
   void aWrongSettingIsRefusedWithoutBeingShown(String block, String message) {
@@ -72,7 +80,7 @@ class ConnectionSettingsTest {
   void aBadKeyFileIsNamedAndNotQuoted(@TempDir Path folder) throws IOException {
     Path file = folder.resolve("key.json");
     ConnectionSettings settings =
-        new ConnectionSettings("127.0.0.1:1", "127.0.0.1:1", false, file.toString());
+        settings("endpoint = \"127.0.0.1:1\", credentials_path = \"" + file + '"', Map.of());
     assertThatThrownBy(() -> Connection.lease(settings))
         .hasMessageContainingAll("credentials_path", "no readable file");
     Files.writeString(file, "{ \"type\": \"secret\" }");
@@ -81,5 +89,30 @@ class ConnectionSettingsTest {
         .hasNoCause()
         .message()
         .doesNotContain("secret");
+  }
+
+  @Test
+  void keyTextThatIsNoKeyIsNotQuoted() {
+    ConnectionSettings settings =
+        settings("endpoint = \"127.0.0.1:1\", credentials_json = \"{ hidden\"", Map.of());
+
+    assertThat(settings.toString()).doesNotContain("hidden");
+    assertThatThrownBy(() -> Connection.lease(settings))
+        .hasMessageContaining("credentials_json is not a Google credentials file")
+        .hasNoCause()
+        .message()
+        .doesNotContain("hidden");
+  }
+
+  @Test
+  void aKeyOfAnotherUniverseIsNotUsed(@TempDir Path folder) throws Exception {
+    String key =
+        "endpoint = \"127.0.0.1:1\", credentials_path = \""
+            + TlsFront.strangerKeyFile(folder.resolve("key.json"))
+            + '"';
+
+    assertThatThrownBy(() ->
+            Connection.lease(settings(key, Map.of("GOOGLE_CLOUD_UNIVERSE_DOMAIN", "cloud.test"))))
+        .hasMessageContainingAll("googleapis.com", "cloud.test", "universe_domain");
   }
 }

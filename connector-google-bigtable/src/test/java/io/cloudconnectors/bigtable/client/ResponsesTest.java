@@ -45,9 +45,9 @@ class ResponsesTest extends BigtableTest {
   /** While a second scan runs to its end, the first receives responses that no one takes. */
   private static void giveUpScans(TableClient client, int scans) throws IOException {
     for (int scan = 0; scan < scans; scan++) {
-      Responses abandoned = client.readRows(ReadRowsRequest.newBuilder());
+      Responses abandoned = client.readRows(ReadRowsRequest.newBuilder(), new RoutingCookies());
       assertThat(client.next(abandoned)).isNotEmpty();
-      Responses whole = client.readRows(ReadRowsRequest.newBuilder());
+      Responses whole = client.readRows(ReadRowsRequest.newBuilder(), new RoutingCookies());
       long bytes = 0;
       for (byte[] next = client.next(whole); next != null; next = client.next(whole)) {
         bytes += next.length;

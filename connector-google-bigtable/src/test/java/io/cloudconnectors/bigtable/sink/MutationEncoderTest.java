@@ -4,13 +4,13 @@ import static io.cloudconnectors.core.contract.Tables.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.Mutation;
 import com.google.cloud.bigtable.data.v2.models.Range;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
-import io.cloudconnectors.bigtable.codec.GcRules;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Entry;
@@ -32,7 +32,8 @@ import org.junit.jupiter.api.Test;
 class MutationEncoderTest {
   private static final String VERSIONED = "version_column = at";
   private static final TableDefinition MICROSECONDS =
-      new TableDefinition(TableAdmin.Presence.PRESENT, Map.of("cf", GcRules.KEEP_ALL), 1);
+      new TableDefinition(
+          TableAdmin.Presence.PRESENT, Map.of("cf", ColumnFamily.getDefaultInstance()), 1);
 
   private static MutationEncoder encoder(
       String block, TableDefinition definition, LongSupplier clock) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 class CellDecoderTest {
   /** One row, with its families in any order. Each value names its own cell. */
@@ -43,26 +44,32 @@ class CellDecoderTest {
 
   @Property(tries = 200, seed = "1")
   void aRowThatIsCutAndResetAnywhereGivesEachCellOnce(@ForAll Random random) {
-    RowBatch run = new RowBatch();
+    List<SeaTunnelRow> given = new ArrayList<>();
     Position position = Position.fromBytes(null);
     for (int cuts = 0; position.rows() == 0; cuts++) {
       assertThat(cuts).as("cuts before the row is whole").isLessThan(500);
       CellDecoder decoder = new CellDecoder(position);
       ChunkReader reader = new ChunkReader(decoder, RowKey.EMPTY);
       List<CellChunk> chunks = Chunker.rechunk(cells(random), random::nextInt);
-      int sent = Math.min(chunks.size(), random.nextInt(chunks.size() + 10));
+      int sent = Math.min(chunks.size(), random.nextInt(2 * chunks.size()));
       reader.feed(
           ReadRowsResponse.newBuilder()
               .addAllChunks(chunks.subList(0, sent))
               .build()
               .toByteArray());
-      reader.readInto(run);
-      position =
-          Position.fromBytes(
-              decoder.refine(Position.after(reader.rows(), reader.lastKey())).toBytes());
+      for (int batches = 1 + random.nextInt(3); batches > 0; batches--) {
+        RowBatch batch = new RowBatch(1 + random.nextInt(8));
+        reader.readInto(batch);
+        given.addAll(batch.rows());
+      }
+      if (sent == chunks.size()) {
+        position =
+            Position.fromBytes(
+                decoder.refine(Position.after(reader.rows(), reader.lastKey())).toBytes());
+      }
     }
     assertThat(position.isInsideRow()).isFalse();
-    assertThat(run.rows())
+    assertThat(given)
         .allSatisfy(cell ->
             assertThat(text(cell.getField(4)))
                 .isEqualTo(cell.getField(1) + text(cell.getField(2)) + cell.getField(3)))

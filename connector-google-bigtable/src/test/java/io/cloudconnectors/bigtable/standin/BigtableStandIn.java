@@ -1,6 +1,5 @@
 package io.cloudconnectors.bigtable.standin;
 
-import com.google.api.gax.rpc.NotFoundException;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminSettings;
 import com.google.cloud.bigtable.admin.v2.models.ColumnFamily;
@@ -27,7 +26,7 @@ import io.grpc.ManagedChannelBuilder;
 import io.grpc.Server;
 import io.grpc.ServerBuilder;
 import io.grpc.ServerCredentials;
-import io.grpc.Status;
+import io.grpc.ServerInterceptors;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -60,7 +59,9 @@ public final class BigtableStandIn extends GatedStandIn {
   private final ManagedChannel channel;
   private final BigtableDataClient data;
   private final BigtableTableAdminClient admin;
+  private final AdminFront adminFront;
   private final DataFront dataFront;
+  private volatile Quirks quirks = Quirks.NONE;
   private final Server server;
 
   public BigtableStandIn() {
@@ -84,7 +85,8 @@ public final class BigtableStandIn extends GatedStandIn {
                   .setProjectId(PROJECT)
                   .setInstanceId(INSTANCE)
                   .build());
-      dataFront = new DataFront(channel, injector, this::familiesAt);
+      adminFront = new AdminFront(channel, injector, () -> quirks);
+      dataFront = new DataFront(channel, injector, adminFront, () -> quirks);
       server = front(InsecureServerCredentials.create()).build().start();
       openGateway(server.getPort());
     } catch (IOException | TimeoutException | InterruptedException e) {
@@ -111,16 +113,18 @@ public final class BigtableStandIn extends GatedStandIn {
         .maxInboundMessageSize(MESSAGE_BYTES)
         .maxConcurrentCallsPerConnection(100)
         .permitKeepAliveTime(10, TimeUnit.SECONDS)
-        .addService(dataFront)
-        .fallbackHandlerRegistry(new AdminFront(channel, injector));
+        .addService(ServerInterceptors.intercept(dataFront, new Rerouting(() -> quirks)))
+        .addService(adminFront);
   }
 
-  private Set<String> familiesAt(String tableName) {
-    try {
-      return families(tableName.substring(tableName.lastIndexOf('/') + 1));
-    } catch (NotFoundException e) {
-      throw Status.NOT_FOUND.withDescription("Table not found: " + tableName).asRuntimeException();
-    }
+  /** Google's administration client, past the faults. */
+  public BigtableTableAdminClient admin() {
+    return admin;
+  }
+
+  /** How many calls the administration API has had. */
+  public int adminCalls() {
+    return adminFront.calls();
   }
 
   /** Google's client, past the faults. */
@@ -162,8 +166,8 @@ public final class BigtableStandIn extends GatedStandIn {
     return dataFront.idleStreams();
   }
 
-  public void set(Quirks quirks) {
-    dataFront.set(quirks);
+  public void set(Quirks next) {
+    quirks = next;
   }
 
   @Override

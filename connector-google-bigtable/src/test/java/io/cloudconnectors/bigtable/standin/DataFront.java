@@ -1,5 +1,6 @@
 package io.cloudconnectors.bigtable.standin;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.v2.BigtableGrpc;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
@@ -25,47 +26,46 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Bigtable's data API in front of the emulator: the service's limits, and its faults. */
 final class DataFront extends BigtableGrpc.BigtableImplBase {
   private static final int RESPONSE_BYTES = 1 << 20;
+  private static final int NEIGHBOURS = 100;
 
   private final BigtableGrpc.BigtableBlockingStub emulator;
   private final FaultInjector injector;
-  private final Function<String, Set<String>> familiesOf;
+  private final AdminFront tables;
+  private final Supplier<Quirks> quirks;
   private final AtomicInteger idleStreams = new AtomicInteger();
-  private volatile Quirks quirks = Quirks.NONE;
 
-  DataFront(Channel emulator, FaultInjector injector, Function<String, Set<String>> familiesOf) {
+  DataFront(Channel emulator, FaultInjector injector, AdminFront tables, Supplier<Quirks> quirks) {
     this.emulator = BigtableGrpc.newBlockingStub(emulator);
     this.injector = injector;
-    this.familiesOf = familiesOf;
+    this.tables = tables;
+    this.quirks = quirks;
   }
 
   int idleStreams() {
     return idleStreams.get();
   }
 
-  void set(Quirks next) {
-    quirks = next;
-  }
-
   @Override
   public void sampleRowKeys(
       SampleRowKeysRequest request, StreamObserver<SampleRowKeysResponse> reply) {
     try {
-      if (quirks.samplingDenied()) {
+      if (quirks.get().samplingDenied()) {
         throw Status.PERMISSION_DENIED.asRuntimeException();
       }
-      if (quirks.tablets() == null) {
+      if (quirks.get().tablets() == null) {
         emulator.sampleRowKeys(Views.resolve(request)).forEachRemaining(reply::onNext);
       } else {
         long offset = 0;
-        for (ByteString key : quirks.tablets()) {
+        for (ByteString key : quirks.get().tablets()) {
           offset += 1 << 20;
           reply.onNext(
               SampleRowKeysResponse.newBuilder().setRowKey(key).setOffsetBytes(offset).build());
@@ -96,21 +96,30 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         });
   }
 
-  /** The entries of one request apply in any order, even those of one row. */
+  /**
+   * The entries of one request apply in any order, even those of one row. An entry that is refused
+   * for its content takes its neighbours with it, and they are reported with its error.
+   */
   private MutateRowsResponse apply(MutateRowsRequest request, Call call) {
-    Set<String> families = familiesOf.apply(request.getTableName());
-    List<Integer> order = new ArrayList<>();
-    for (int i = 0; i < request.getEntriesCount(); i++) {
-      order.add(i);
-    }
+    Map<String, ColumnFamily> families = tables.families(request.getTableName());
+    // A change of the families has reached the data servers only when it has ended.
+    Map<String, ColumnFamily> served =
+        tables.isChanging(request.getTableName()) ? Map.of() : families;
+    List<Status> statuses = new ArrayList<>();
+    request.getEntriesList().forEach(entry -> statuses.add(judge(entry, served, call)));
+    List<Integer> order = new ArrayList<>(IntStream.range(0, statuses.size()).boxed().toList());
     Collections.shuffle(order, new Random(call.draw(Integer.MAX_VALUE)));
     MutateRowsRequest.Builder accepted = request.toBuilder().clearEntries();
     MutateRowsResponse.Builder response = MutateRowsResponse.newBuilder();
     for (int index : order) {
-      MutateRowsRequest.Entry entry = request.getEntries(index);
-      Status status = judge(entry, families, call);
+      int first = index - index % NEIGHBOURS;
+      Status status =
+          statuses.subList(first, Math.min(first + NEIGHBOURS, statuses.size())).stream()
+              .filter(other -> other.getCode() == Status.Code.INVALID_ARGUMENT)
+              .findFirst()
+              .orElse(statuses.get(index));
       if (status.isOk()) {
-        accepted.addEntries(entry);
+        accepted.addEntries(request.getEntries(index));
       }
       response
           .addEntriesBuilder()
@@ -133,7 +142,8 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
     }
   }
 
-  private Status judge(MutateRowsRequest.Entry entry, Set<String> families, Call call) {
+  private Status judge(
+      MutateRowsRequest.Entry entry, Map<String, ColumnFamily> families, Call call) {
     try {
       ServiceLimits.check(entry, families);
     } catch (StatusRuntimeException refused) {
@@ -157,6 +167,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         reply,
         call -> {
           ServiceLimits.check(request);
+          Thread.sleep(quirks.get().silence());
           stream(emulator.readRows(Views.resolve(request)), call, reply);
         });
   }
@@ -171,7 +182,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
     long bytes = 0;
     while (rows.hasNext()) {
       ReadRowsResponse row = rows.next();
-      if (row.getSerializedSize() > quirks.maxRowBytes()) {
+      if (row.getSerializedSize() > quirks.get().maxRowBytes()) {
         send(response, reply);
         throw tooLarge(row.getChunks(0).getRowKey());
       }
@@ -182,7 +193,8 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
         }
         response.addChunks(chunk);
         bytes += chunk.getValue().size();
-        if (response.getChunksCount() == quirks.chunksPerResponse() || bytes > RESPONSE_BYTES) {
+        if (response.getChunksCount() == quirks.get().chunksPerResponse()
+            || bytes > RESPONSE_BYTES) {
           send(response, reply);
           bytes = 0;
         }
@@ -197,7 +209,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
   private void send(
       ReadRowsResponse.Builder response, ServerCallStreamObserver<ReadRowsResponse> reply)
       throws InterruptedException {
-    long deadline = System.nanoTime() + quirks.idleTimeout().toNanos();
+    long deadline = System.nanoTime() + quirks.get().idleTimeout().toNanos();
     while (!reply.isReady() && !reply.isCancelled()) {
       if (System.nanoTime() - deadline > 0) {
         idleStreams.incrementAndGet();

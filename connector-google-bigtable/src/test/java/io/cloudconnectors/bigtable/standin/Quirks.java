@@ -13,6 +13,10 @@ import lombok.With;
  * @param idleTimeout a stream whose reader takes nothing for this long is ended
  * @param chunksPerResponse with 1, a checkpoint can follow any row
  * @param tablets the keys that sampling gives; null for the emulator's, which differ at each call
+ * @param silence a read sends nothing for this long, as under a filter that few rows pass
+ * @param schemaChange how long a change of a table's families takes, during which others are
+ *     refused
+ * @param retryDelay unless it is zero, the cluster is drained: see {@link Rerouting}
  */
 @With
 public record Quirks(
@@ -20,6 +24,18 @@ public record Quirks(
     int maxRowBytes,
     Duration idleTimeout,
     int chunksPerResponse,
-    List<ByteString> tablets) {
-  public static final Quirks NONE = new Quirks(false, 256 << 20, Duration.ofMinutes(5), 101, null);
+    List<ByteString> tablets,
+    Duration silence,
+    Duration schemaChange,
+    Duration retryDelay) {
+  public static final Quirks NONE =
+      new Quirks(
+          false,
+          256 << 20,
+          Duration.ofMinutes(5),
+          101,
+          null,
+          Duration.ZERO,
+          Duration.ZERO,
+          Duration.ZERO);
 }

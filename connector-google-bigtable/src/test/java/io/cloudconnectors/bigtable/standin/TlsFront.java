@@ -20,6 +20,8 @@ import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.KeyManagerFactory;
 
 /** A second door to a stand-in: TLS, and only for calls signed by a generated service account. */
@@ -28,10 +30,14 @@ public final class TlsFront implements ServerInterceptor, AutoCloseable {
   private static final Metadata.Key<String> AUTHORIZATION =
       Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
 
+  private static final Metadata.Key<String> QUOTA_PROJECT =
+      Metadata.Key.of("x-goog-user-project", Metadata.ASCII_STRING_MARSHALLER);
+
   private final Path keyStore;
   private final Path keyFile;
   private final KeyPair account = newAccount();
   private final Server server;
+  private final Set<String> quotaProjects = ConcurrentHashMap.newKeySet();
 
   /** Starts the front, with its certificate and the account's key file in the folder. */
   public TlsFront(BigtableStandIn standIn, Path folder)
@@ -59,6 +65,16 @@ public final class TlsFront implements ServerInterceptor, AutoCloseable {
     return keyFile;
   }
 
+  /**
+   * The projects that calls have named for their quota since this was last asked; "null" stands for
+   * none.
+   */
+  public Set<String> takeQuotaProjects() {
+    Set<String> seen = Set.copyOf(quotaProjects);
+    quotaProjects.clear();
+    return seen;
+  }
+
   /** What a JVM needs to trust this front's certificate. */
   public List<String> jvmOptions() {
     return List.of(
@@ -74,6 +90,7 @@ public final class TlsFront implements ServerInterceptor, AutoCloseable {
   public <Q, R> ServerCall.Listener<Q> interceptCall(
       ServerCall<Q, R> call, Metadata headers, ServerCallHandler<Q, R> next) {
     if (isSigned(headers.get(AUTHORIZATION))) {
+      quotaProjects.add(String.valueOf(headers.get(QUOTA_PROJECT)));
       return next.startCall(call, headers);
     }
     call.close(Status.UNAUTHENTICATED.withDescription("Invalid credentials"), new Metadata());

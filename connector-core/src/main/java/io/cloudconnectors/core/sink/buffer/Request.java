@@ -30,6 +30,7 @@ final class Request {
   private final BatchSize stored = new BatchSize();
   private FlowController.Reply reply = FlowController.Reply.ACCEPTED;
   private @Nullable ServiceFailure wholeFailure;
+  private int refusedAsBad;
 
   private Request(Builder from, @Nullable Object destination, long now) {
     this.batch = new Batch(destination, from.plain, (int) from.size.bytes(), from.runStarts);
@@ -52,6 +53,8 @@ final class Request {
       ServiceFailure failure = failure(i);
       if (failure.kind() == ServiceFailure.Kind.THROTTLED) {
         reply = FlowController.Reply.THROTTLED;
+      } else if (failure.kind() == ServiceFailure.Kind.BAD_ROW) {
+        refusedAsBad++;
       } else if (failure.mayPass() && reply == FlowController.Reply.ACCEPTED) {
         reply = FlowController.Reply.FAILED;
       }
@@ -72,11 +75,12 @@ final class Request {
   }
 
   /**
-   * Among how many entries the one is for which the service rejected this entry. A service that
-   * takes a run as one change cannot say which part of the run was at fault.
+   * Among how many entries the search for a bad one goes on. A service may refuse an entry with the
+   * error of another, so an entry is known to be bad only when it was refused in a request of its
+   * own.
    */
-  int suspects(int index, int runLength) {
-    return batch.failure(index) == null ? entries.size() : runLength;
+  int suspects() {
+    return entries.size() == 1 ? 1 : Math.max(2, refusedAsBad);
   }
 
   /**

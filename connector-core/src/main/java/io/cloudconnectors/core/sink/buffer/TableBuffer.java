@@ -278,8 +278,8 @@ public final class TableBuffer {
         release(key);
       } else if (request.failure(failed).kind() != ServiceFailure.Kind.BAD_ROW) {
         backOff(key, request, failed, end, now, pause(key, request, failed, pauses, now));
-      } else if (request.suspects(failed, end - start) > 1) {
-        key.bisect(request.suspects(failed, end - start));
+      } else if (request.suspects() > 1) {
+        key.bisect(request.suspects());
         backOff(key, request, failed, end, now, 0);
       } else {
         key.resetAttempts();
@@ -331,7 +331,9 @@ public final class TableBuffer {
         known == null ? target.deadlineOf(request.entries().get(index), request.sentAt()) : known;
     key.retryUnder(deadline);
     long pause = deadline.failed(request.failure(index), request.stored().entries() == 0, now);
-    return pauses.computeIfAbsent(deadline.attempts(), attempts -> pause);
+    return request.failure(index).retryDelay() != null
+        ? pause
+        : pauses.computeIfAbsent(deadline.attempts(), attempts -> pause);
   }
 
   /**

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -24,16 +25,22 @@ import java.util.stream.Stream;
  */
 final class Lineage {
 
-  /** One listing may leave a split out by accident; reading it again would break key order. */
-  private static final int ABSENCES_TO_FORGET = 100;
+  /**
+   * An expiring DynamoDB shard comes and goes in listings for up to two days, and reading it again
+   * would replay old changes.
+   */
+  private static final long MILLIS_TO_FORGET = TimeUnit.DAYS.toMillis(3);
 
   // These three hold splits by their ids.
   private final Map<String, Split> waiting = new LinkedHashMap<>();
   private final Set<String> active = new LinkedHashSet<>();
   private final Set<String> finished = new LinkedHashSet<>();
 
-  /** This counts from how many listings in a row each finished split has been missing. */
-  private final Map<String, Integer> absences = new HashMap<>();
+  /**
+   * This holds since when each finished split has been missing from the listings, in epoch
+   * milliseconds.
+   */
+  private final Map<String, Long> absences = new LinkedHashMap<>();
 
   /** The {@link Split#slot} of the next new split, or of the next family of them. */
   private int nextSlot;
@@ -75,7 +82,7 @@ final class Lineage {
   }
 
   /** Takes in a listing: adds what is new, and forgets finished splits that have long been gone. */
-  void update(String table, List<Split> listing) {
+  void update(String table, List<Split> listing, long epochMillis) {
     Set<String> listed = new HashSet<>();
     for (Split found : listing) {
       Split split = found.withTable(table);
@@ -86,7 +93,8 @@ final class Lineage {
     finished.removeIf(id ->
         id.startsWith(table + "/")
             && !listed.contains(id)
-            && absences.merge(id, 1, Integer::sum) >= ABSENCES_TO_FORGET);
+            && epochMillis - absences.computeIfAbsent(id, first -> epochMillis)
+                >= MILLIS_TO_FORGET);
     absences.keySet().retainAll(finished);
   }
 
@@ -158,6 +166,10 @@ final class Lineage {
     out.writeNames(active);
     out.writeNames(finished);
     out.writeInt(nextSlot);
+    out.writeNames(absences.keySet());
+    for (long since : absences.values()) {
+      out.writeLong(since);
+    }
   }
 
   static Lineage read(StateInput in) throws IOException {
@@ -166,6 +178,11 @@ final class Lineage {
     lineage.active.addAll(in.readNames());
     lineage.finished.addAll(in.readNames());
     lineage.nextSlot = in.readInt();
+    if (in.version() >= 3) {
+      for (String id : in.readNames()) {
+        lineage.absences.put(id, in.readLong());
+      }
+    }
     return lineage;
   }
 
@@ -174,6 +191,7 @@ final class Lineage {
     copy.waiting.putAll(waiting);
     copy.active.addAll(active);
     copy.finished.addAll(finished);
+    copy.absences.putAll(absences);
     copy.nextSlot = nextSlot;
     return copy;
   }

@@ -7,6 +7,7 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.reader.ReadPlan;
 import io.cloudconnectors.core.source.reader.SplitsFinished;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -107,7 +108,10 @@ public final class PipelineEnumerator implements SourceSplitEnumerator<Split, En
   @Override
   public void handleSourceEvent(int reader, SourceEvent event) {
     synchronized (state) {
-      ((SplitsFinished) event).splits().forEach(state.lineage()::finish);
+      for (Split split : ((SplitsFinished) event).splits()) {
+        state.lineage().finish(split);
+        Objects.requireNonNull(discovery).ended(split);
+      }
     }
   }
 

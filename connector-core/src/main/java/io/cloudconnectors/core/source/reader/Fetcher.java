@@ -42,6 +42,9 @@ final class Fetcher implements AutoCloseable {
   /** The deadlines of the fetches that are waiting for the service now. */
   private final Set<RetryDeadline> underWay = ConcurrentHashMap.newKeySet();
 
+  /** The fetches whose calls are open and silent. Whoever removes one runs it. */
+  private final Set<SplitFetch> awaiting = ConcurrentHashMap.newKeySet();
+
   private volatile int batchRows = RowBatch.MAX_ROWS;
 
   Fetcher(ReadPlan plan, Meters meters) {
@@ -69,6 +72,9 @@ final class Fetcher implements AutoCloseable {
     FetchedQueue.Fetched fetched = queue.poll(nanos);
     if (fetched == null) {
       underWay.forEach(deadline -> deadline.check(Ticker.now()));
+      awaiting.stream()
+          .filter(fetch -> fetch.silence.isTooLong(Ticker.now()))
+          .forEach(SplitFetch::resume);
     }
     return fetched;
   }
@@ -84,6 +90,7 @@ final class Fetcher implements AutoCloseable {
   private final class SplitFetch implements Runnable {
     private final String id;
     private final TableActivity activity;
+    private final Silence silence = new Silence(retries);
 
     /** It stands at the position of the last batch that was fetched. */
     private Split split;
@@ -139,13 +146,21 @@ final class Fetcher implements AutoCloseable {
     /** Returns null after a failure that may pass, when the next attempt has been arranged. */
     private @Nullable RowBatch attempt(String action) throws InterruptedException {
       long start = Ticker.now();
+      boolean overdue = silence.isTooLong(start);
+      long waited = silence.end(start);
+      if (overdue) {
+        silence.callEnded(waited, action);
+        meters.add(Meters.Meter.RETRIES, 1);
+        closeCursor();
+        deadline = null;
+      }
       RetryDeadline attempts =
           deadline == null ? RetryDeadline.of(action, retries, activity, start) : deadline;
       deadline = attempts;
-      if (!underWay.contains(attempts)) {
+      if (waited == 0) {
         attempts.retrying(start);
-        underWay.add(attempts);
       }
+      underWay.add(attempts);
       RowBatch batch;
       try {
         if (cursor == null) {
@@ -153,15 +168,19 @@ final class Fetcher implements AutoCloseable {
         }
         batch = cursor.fetch(new RowBatch(batchRows));
       } catch (IOException e) {
-        underWay.remove(attempts);
-        retry(ServiceFailure.from(e), attempts, start);
+        if (!overdue && silence.callEnded(waited, action)) {
+          deadline = RetryDeadline.of(action, retries, activity, start);
+        }
+        retry(ServiceFailure.from(e), Objects.requireNonNull(deadline), start);
         return null;
+      } finally {
+        underWay.remove(attempts);
       }
       if (batch.next() != RowBatch.Next.AWAITING) {
-        underWay.remove(attempts);
         if (batch.requests() > 0 || batch.position() != null) {
           activity.served(Ticker.now());
           turns.succeeded();
+          silence.movedOn();
           deadline = null;
         } else if (attempts.attempts() == 0) {
           // The cursor made no call, so there is nothing to time yet.
@@ -198,14 +217,21 @@ final class Fetcher implements AutoCloseable {
           turns.release();
           break;
         case AWAITING:
-          Objects.requireNonNull(last.arrival())
-              .whenComplete((response, e) -> turns.after(0, this));
+          silence.begin(Ticker.now());
+          awaiting.add(this);
+          Objects.requireNonNull(last.arrival()).whenComplete((response, e) -> resume());
           break;
         case IDLE:
           yieldTurn(IDLE_PAUSE.nanosAfter(++idleTurns));
           break;
         default:
           yieldTurn(last.pauseNanos());
+      }
+    }
+
+    private void resume() {
+      if (awaiting.remove(this)) {
+        turns.after(0, this);
       }
     }
 

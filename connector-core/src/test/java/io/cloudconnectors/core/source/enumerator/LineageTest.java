@@ -12,7 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.concurrent.TimeUnit;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.WithNull;
@@ -52,7 +52,7 @@ class LineageTest {
         listed = Math.min(all.size(), listed + random.nextInt(3))) {
       List<Split> listing = new ArrayList<>(all.subList(0, listed));
       Collections.shuffle(listing, random);
-      lineage.update("t", listing);
+      lineage.update("t", listing, 0);
       for (Split split : lineage.release(each -> true, true)) {
         assertThat(finished)
             .containsAll(split.parents().isEmpty() ? List.of("trimmed") : split.parents());
@@ -70,16 +70,24 @@ class LineageTest {
   }
 
   @Test
-  void aFinishedSplitIsForgottenOnlyWhenItHasLongBeenUnlisted() {
+  void aFinishedSplitIsForgottenOnlyWhenItHasBeenUnlistedForDaysAcrossRestores()
+      throws IOException {
     Lineage lineage = new Lineage();
-    lineage.update("t", List.of(split("a")));
+    lineage.update("t", List.of(split("a")), 0);
     assertThat(release(lineage)).containsExactly("a");
     lineage.finish(split("a").withTable("t"));
-    lineage.update("t", List.of());
-    lineage.update("t", List.of(split("a")));
+
+    for (int minute = 0; minute < 48 * 60; minute++) {
+      lineage.update("t", List.of(), TimeUnit.MINUTES.toMillis(minute));
+    }
+    lineage.update("t", List.of(split("a")), TimeUnit.DAYS.toMillis(2));
     assertThat(release(lineage)).isEmpty();
 
-    IntStream.range(0, 100).forEach(i -> lineage.update("t", List.of()));
+    for (int day = 3; day <= 6; day++) {
+      assertThat(lineage.knownNames("t")).containsExactly("a");
+      lineage.update("t", List.of(), TimeUnit.DAYS.toMillis(day));
+      lineage = FORMAT.deserialize(FORMAT.serialize(lineage.copy()));
+    }
     assertThat(lineage.knownNames("t")).isEmpty();
   }
 

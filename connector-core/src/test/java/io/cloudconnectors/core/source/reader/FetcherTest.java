@@ -146,7 +146,7 @@ class FetcherTest {
       take(fetcher, 1);
 
       assertThatThrownBy(() -> take(fetcher, 1))
-          .hasMessageContaining("no success within 1000 ms (read_timeout_ms): no reply came");
+          .hasMessageContainingAll("2 calls in a row sent nothing", "raise read_timeout_ms");
     }
   }
 
