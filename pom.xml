@@ -263,6 +263,7 @@
             <trimStackTrace>false</trimStackTrace>
             <environmentVariables>
               <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <ALIBABA_CLOUD_ECS_METADATA_DISABLED>true</ALIBABA_CLOUD_ECS_METADATA_DISABLED>
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>
             <systemPropertyVariables>

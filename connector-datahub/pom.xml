@@ -33,6 +33,56 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- What it needs follows, in current versions and without the coverage agent that it asks for. -->
+      <groupId>com.aliyun</groupId>
+      <artifactId>credentials-java</artifactId>
+      <version>1.0.8</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.aliyun</groupId>
+      <artifactId>credentials-api</artifactId>
+      <version>1.0.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.aliyun</groupId>
+      <artifactId>tea</artifactId>
+      <version>1.4.3</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.23.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
       <version>5.5.1</version>
@@ -115,12 +165,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>commons-codec</groupId>
-      <artifactId>commons-codec</artifactId>
-      <version>1.23.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>io.dropwizard.metrics</groupId>
       <artifactId>metrics-core</artifactId>
       <version>4.2.40</version>
@@ -142,6 +186,7 @@
               <artifact>*:*</artifact>
               <excludes>
                 <exclude>org/jetbrains/**</exclude>
+                <exclude>org/apache/commons/codec/language/**</exclude>
                 <exclude>META-INF/*.kotlin_module</exclude>
                 <exclude>META-INF/proguard/**</exclude>
                 <exclude>**/*.kotlin_builtins</exclude>
@@ -177,6 +222,20 @@
             <relocation>
               <pattern>io.airlift.</pattern>
               <shadedPattern>${shaded.prefix}.airlift.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.google.gson.</pattern>
+              <shadedPattern>${shaded.prefix}.gson.</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.codec.</pattern>
+              <shadedPattern>${shaded.prefix}.codec.</shadedPattern>
+            </relocation>
+            <relocation>
+              <!-- The credentials library reads this from the root of the class path. -->
+              <rawString>true</rawString>
+              <pattern>^version\.properties$</pattern>
+              <shadedPattern>io/cloudconnectors/datahub/shaded/version.properties</shadedPattern>
             </relocation>
           </relocations>
         </configuration>

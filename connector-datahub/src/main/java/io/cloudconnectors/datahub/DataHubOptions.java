@@ -23,6 +23,12 @@ public final class DataHubOptions {
       OptionBuilders.text("accessKey", "The AccessKey's secret.");
   public static final Option<String> SECURITY_TOKEN =
       OptionBuilders.text("securityToken", "The STS token of a temporary AccessKey.");
+  public static final Option<String> ROLE_ARN =
+      OptionBuilders.text("role_arn", "A RAM role to assume with those credentials.");
+  public static final Option<String> EXTERNAL_ID =
+      OptionBuilders.text("external_id", "Goes with role_arn.");
+  public static final Option<String> STS_ENDPOINT =
+      OptionBuilders.text("sts_endpoint", "The host at which the role is assumed.");
   public static final Option<Integer> TIMEOUT =
       Options.key("timeout")
           .intType()
@@ -42,6 +48,9 @@ public final class DataHubOptions {
           ACCESS_ID,
           ACCESS_KEY,
           SECURITY_TOKEN,
+          ROLE_ARN,
+          EXTERNAL_ID,
+          STS_ENDPOINT,
           TIMEOUT,
           COMPRESSION,
           TimeZoneOption.TIME_ZONE);

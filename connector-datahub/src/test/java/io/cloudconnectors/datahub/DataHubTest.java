@@ -25,6 +25,7 @@ public abstract class DataHubTest extends ServiceTest<DataHubStandIn> {
   @AfterEach
   void restorePermissions() {
     service.mock().deny();
+    service.mock().watch(_ -> {});
   }
 
   /** A topic with one shard. */

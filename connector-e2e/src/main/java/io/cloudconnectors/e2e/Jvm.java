@@ -85,6 +85,7 @@ public final class Jvm {
     builder.environment().keySet().removeIf(name -> name.matches(VENDOR_VARIABLE));
     builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
     builder.environment().put("NO_GCE_CHECK", "true");
+    builder.environment().put("ALIBABA_CLOUD_ECS_METADATA_DISABLED", "true");
     builder.environment().putAll(environment);
     return builder;
   }

@@ -36,7 +36,7 @@ public class TableAddress implements Serializable {
     return !table.equals(bareName());
   }
 
-  String bareName() {
+  public String bareName() {
     return table.substring(table.lastIndexOf('/') + 1);
   }
 

@@ -8,10 +8,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.Arrays;
 import java.util.Base64;
-import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 
@@ -21,7 +21,9 @@ import lombok.RequiredArgsConstructor;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 public final class TextForm {
-  private static final List<String> NOT_FINITE = Arrays.asList("NaN", "Infinity", "-Infinity");
+  /** Java, Python, Go and C++ each spell these in their own way. */
+  private static final Pattern NOT_FINITE =
+      Pattern.compile("([+-]?)(?:(nan)|inf(?:inity)?)", Pattern.CASE_INSENSITIVE);
 
   private final Function<Object, String> formatter;
   private final Function<String, Object> parser;
@@ -88,7 +90,13 @@ public final class TextForm {
     Numbers.Parser finite = Numbers.parser(type);
     return new TextForm(
         Object::toString,
-        text -> NOT_FINITE.contains(text) ? notFinite.apply(text) : finite.parse(text));
+        text -> {
+          Matcher word = NOT_FINITE.matcher(text);
+          if (!word.matches()) {
+            return finite.parse(text);
+          }
+          return notFinite.apply(word.group(2) != null ? "NaN" : word.group(1) + "Infinity");
+        });
   }
 
   private static Boolean toBoolean(String text) {

@@ -5,13 +5,13 @@ import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_REQUEST
 import static com.aliyun.datahub.client.common.DatahubConstant.X_DATAHUB_REQUEST_ID;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.aliyun.datahub.client.common.ErrorCode;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.option.HttpsProxy;
 import io.cloudconnectors.datahub.codec.Compression;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
@@ -70,8 +70,8 @@ final class Connection {
   }
 
   private final HttpUrl endpoint;
-  private final Credentials credentials;
-  private final Signer signer;
+  private final CredentialsSource credentials;
+  private final Signer signer = new Signer();
   private final Compression compression;
   private final OkHttpClient http;
   private final OpenCalls calls;
@@ -80,12 +80,10 @@ final class Connection {
 
   Connection(ConnectionSettings settings) {
     endpoint = HttpUrl.get(settings.endpoint());
-    credentials =
-        settings.credentials() == null ? Credentials.from(System.getenv()) : settings.credentials();
-    signer = new Signer(credentials);
+    credentials = new CredentialsSource(settings.account());
     compression = settings.compression();
     http =
-        new OkHttpClient.Builder()
+        proxied(new OkHttpClient.Builder(), endpoint)
             .connectionSpecs(
                 Collections.singletonList(
                     endpoint.isHttps() ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
@@ -96,6 +94,22 @@ final class Connection {
             .followRedirects(false)
             .build();
     calls = new OpenCalls(REPLY_TIMEOUT.plusMillis(settings.connectTimeoutMillis()));
+  }
+
+  private static OkHttpClient.Builder proxied(OkHttpClient.Builder client, HttpUrl endpoint) {
+    HttpsProxy proxy = endpoint.isHttps() ? HttpsProxy.forHost(endpoint.host()) : null;
+    if (proxy == null) {
+      return client;
+    }
+    client.proxy(proxy.toProxy());
+    if (proxy.user() == null) {
+      return client;
+    }
+    String login = okhttp3.Credentials.basic(proxy.user(), proxy.password().reveal(), UTF_8);
+    return client.proxyAuthenticator((route, challenge) ->
+        challenge.request().header("Proxy-Authorization") != null
+            ? null
+            : challenge.request().newBuilder().header("Proxy-Authorization", login).build());
   }
 
   /** A control call. The permission is the RAM action that it needs. */
@@ -109,7 +123,13 @@ final class Connection {
     }
     Request.Builder request =
         signer
-            .sign(method, url(path), Collections.emptyMap(), body, Instant.now())
+            .sign(
+                credentials.current(),
+                method,
+                url(path),
+                Collections.emptyMap(),
+                body,
+                Instant.now())
             .addHeader("Accept-Encoding", Compression.NONE.token());
     return call(permission, request, body).content();
   }
@@ -125,7 +145,7 @@ final class Connection {
     Body body = new Body(PROTOBUF_TYPE, compression.compress(frame));
     Request.Builder request =
         signer
-            .sign("POST", url(path), headers, body, Instant.now())
+            .sign(credentials.current(), "POST", url(path), headers, body, Instant.now())
             .addHeader("Accept-Encoding", compression.token());
     if (compressed) {
       request.addHeader("Content-Encoding", compression.token());
@@ -145,7 +165,7 @@ final class Connection {
       if (response.isSuccessful()) {
         return new Reply(content(call, response), requestId(response));
       }
-      throw failure(permission, response);
+      throw failure(permission, call, response);
     } catch (ServiceFailure answer) {
       throw answer;
     } catch (IOException e) {
@@ -181,61 +201,31 @@ final class Connection {
     }
     byte[] body = response.body().bytes();
     String rawSize = response.header(X_DATAHUB_CONTENT_RAW_SIZE);
-    if (rawSize == null || response.header("Content-Encoding") == null) {
+    String encoding = response.header("Content-Encoding");
+    if (rawSize == null || encoding == null) {
       return body;
     }
     byte[] raw = new byte[Math.min(Integer.parseInt(rawSize), MAX_REPLY_BYTES)];
-    if (compression.expand(body, raw) != raw.length) {
+    if (Compression.named(encoding).expand(body, raw) != raw.length) {
       throw new IOException("the reply is shorter than its header says");
     }
     return raw;
   }
 
-  private ServiceFailure failure(String permission, Response response) throws IOException {
-    JsonNode error = errorOf(response);
+  private ServiceFailure failure(String permission, Call call, Response response) {
+    JsonNode error = errorOf(call, response);
     String code = error.path("ErrorCode").asText();
     String words =
         code.isEmpty()
             ? "HTTP status " + response.code() + " from " + endpoint
             : words(code, error.path("ErrorMessage").asText(), requestId(response));
-    return failure(permission, response.code(), code, words);
+    return ErrorReplies.of(permission, response.code(), code, words);
   }
 
   /** The failure of one record of a put that has otherwise succeeded. */
   ServiceFailure failure(String permission, Reply reply, PutFailure record) {
-    return failure(
+    return ErrorReplies.of(
         permission, 200, record.code(), words(record.code(), record.message(), reply.requestId()));
-  }
-
-  private static ServiceFailure failure(String permission, int status, String code, String words) {
-    ServiceFailure.Kind kind = kindOf(status, code);
-    ServiceFailure failure =
-        new ServiceFailure(
-            kind,
-            code,
-            kind == ServiceFailure.Kind.FATAL ? words + advice(code, permission) : words,
-            null);
-    return code.isEmpty() ? failure : failure.answered();
-  }
-
-  /** Some codes mean different things in different calls, and there the caller changes the kind. */
-  private static ServiceFailure.Kind kindOf(int status, String code) {
-    if (code.equalsIgnoreCase(ErrorCode.LIMIT_EXCEED) || status == 429) {
-      return ServiceFailure.Kind.THROTTLED;
-    }
-    // These two statuses are those of a gateway that has given up on the server behind it.
-    if (code.equalsIgnoreCase(ErrorCode.INTERNAL_SERVER_ERROR)
-        || (code.isEmpty() && (status == 502 || status == 504))) {
-      return ServiceFailure.Kind.IN_DOUBT;
-    }
-    // A shard is opening, moving or closed. Without a code, the reply is that of a load balancer
-    // with no server behind it.
-    if (code.equalsIgnoreCase(ErrorCode.INVALID_SHARD_OPERATION)
-        || status == 503
-        || (code.isEmpty() && status >= 500)) {
-      return ServiceFailure.Kind.TRANSIENT;
-    }
-    return ServiceFailure.Kind.FATAL;
   }
 
   private String words(String code, String message, String requestId) {
@@ -246,10 +236,9 @@ final class Connection {
     return response.header(X_DATAHUB_REQUEST_ID, "unknown");
   }
 
-  private static JsonNode errorOf(Response response) throws IOException {
-    byte[] body = response.peekBody(1 << 20).bytes();
+  private JsonNode errorOf(Call call, Response response) {
     try {
-      return JSON.readTree(body);
+      return JSON.readTree(content(call, response));
     } catch (IOException notTheService) {
       return JSON.missingNode();
     }
@@ -258,25 +247,6 @@ final class Connection {
   /** The service quotes the values that it cannot parse. */
   private static String shortened(String words) {
     return words.length() > MAX_ERROR_LENGTH ? words.substring(0, MAX_ERROR_LENGTH) + "..." : words;
-  }
-
-  private static String advice(String code, String permission) {
-    switch (code) {
-      case "":
-        return "; check endpoint";
-      case ErrorCode.UN_AUTHORIZED:
-        return "; check accessId, accessKey, securityToken and this machine's clock";
-      case ErrorCode.NO_PERMISSION:
-        return "; grant the account dhs:" + permission;
-      case ErrorCode.NO_SUCH_PROJECT:
-        return "; check project and the region of endpoint";
-      case ErrorCode.NO_SUCH_TOPIC:
-        return "; check topic, or create it";
-      case ErrorCode.NO_SUCH_SUBSCRIPTION:
-        return "; check subscription_id";
-      default:
-        return "";
-    }
   }
 
   /** Closing also ends the calls that are open. */

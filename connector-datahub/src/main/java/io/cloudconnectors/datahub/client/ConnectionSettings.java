@@ -1,12 +1,12 @@
 package io.cloudconnectors.datahub.client;
 
+import io.cloudconnectors.core.option.HttpsProxy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.codec.Compression;
 import java.io.Serializable;
 import lombok.Value;
 import okhttp3.HttpUrl;
-import org.jspecify.annotations.Nullable;
 
 /** How to reach the service. Equal settings share one {@link Connection}. */
 @Value
@@ -15,8 +15,7 @@ class ConnectionSettings implements Serializable {
 
   String endpoint;
 
-  /** It is null for those of the environment. */
-  @Nullable Credentials credentials;
+  Account account;
 
   int connectTimeoutMillis;
   Compression compression;
@@ -24,15 +23,18 @@ class ConnectionSettings implements Serializable {
   static ConnectionSettings from(JobOptions options) {
     return new ConnectionSettings(
         endpoint(options),
-        Credentials.from(options, System.getenv()),
+        Account.from(options),
         options.atLeast(DataHubOptions.TIMEOUT, 0),
         options.get(DataHubOptions.COMPRESSION));
   }
 
-  /** As with Alibaba's clients, an address without a scheme is plain HTTP. */
+  /** An address without a scheme is HTTPS, unless it is one of loopback. */
   private static String endpoint(JobOptions options) {
     String text = options.get(DataHubOptions.ENDPOINT);
-    HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "http://" + text);
+    HttpUrl url = HttpUrl.parse(text.contains("://") ? text : "https://" + text);
+    if (url != null && !text.contains("://") && HttpsProxy.isLoopback(url.host())) {
+      url = HttpUrl.parse("http://" + text);
+    }
     if (url == null || text.contains("@") || url.query() != null) {
       throw options.invalid(
           "option endpoint must be an address such as https://dh-cn-hangzhou.aliyuncs.com");

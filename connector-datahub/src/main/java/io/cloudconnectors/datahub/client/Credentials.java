@@ -1,24 +1,21 @@
 package io.cloudconnectors.datahub.client;
 
+import com.aliyun.credentials.models.CredentialModel;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.datahub.DataHubOptions;
 import java.io.Serializable;
-import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lombok.Value;
 import org.jspecify.annotations.Nullable;
 
-/** An AccessKey, from the job or from Alibaba's usual environment variables. */
+/** An AccessKey, with its token if it is a temporary one. */
 @Value
 class Credentials implements Serializable {
   private static final long serialVersionUID = 1L;
-
-  private static final String ID_VARIABLE = "ALIBABA_CLOUD_ACCESS_KEY_ID";
-  private static final String SECRET_VARIABLE = "ALIBABA_CLOUD_ACCESS_KEY_SECRET";
-  private static final String TOKEN_VARIABLE = "ALIBABA_CLOUD_SECURITY_TOKEN";
 
   /** OkHttp would quote any other value in the error that it throws for a header. */
   private static final Pattern PRINTABLE = Pattern.compile("[!-~]+");
@@ -28,13 +25,12 @@ class Credentials implements Serializable {
   @Nullable Secret token;
 
   /** Returns null if the job leaves them to the environment, so that they never travel with it. */
-  static @Nullable Credentials from(JobOptions options, Map<String, String> environment) {
+  static @Nullable Credentials from(JobOptions options) {
     boolean leftOut =
         Stream.of(DataHubOptions.ACCESS_ID, DataHubOptions.ACCESS_KEY)
             .allMatch(option -> options.verbatim(option) == null);
     if (leftOut && !options.has(DataHubOptions.SECURITY_TOKEN)) {
-      // Only to fail at once if the environment lacks them.
-      from(environment);
+
       return null;
     }
     String token = options.find(DataHubOptions.SECURITY_TOKEN);
@@ -44,22 +40,22 @@ class Credentials implements Serializable {
         token == null ? null : new Secret(checked("option securityToken", token)));
   }
 
-  static Credentials from(Map<String, String> environment) {
-    String id = environment.getOrDefault(ID_VARIABLE, "").trim();
-    String key = environment.getOrDefault(SECRET_VARIABLE, "").trim();
-    String token = environment.getOrDefault(TOKEN_VARIABLE, "").trim();
-    if (id.isEmpty() || key.isEmpty()) {
-      throw ConnectorException.invalidJob(
-          "DataHub: options accessId and accessKey are required, unless "
-              + ID_VARIABLE
-              + " and "
-              + SECRET_VARIABLE
-              + " are set where the job is submitted and on every worker");
-    }
+  static Credentials from(CredentialModel found) {
+    String token = Objects.toString(found.getSecurityToken(), "").trim();
     return new Credentials(
-        checked(ID_VARIABLE, id),
-        new Secret(checked(SECRET_VARIABLE, key)),
-        token.isEmpty() ? null : new Secret(checked(TOKEN_VARIABLE, token)));
+        checked("the AccessKey id", Objects.toString(found.getAccessKeyId(), "").trim()),
+        new Secret(
+            checked(
+                "the AccessKey secret", Objects.toString(found.getAccessKeySecret(), "").trim())),
+        token.isEmpty() ? null : new Secret(checked("the security token", token)));
+  }
+
+  CredentialModel toModel() {
+    return CredentialModel.builder()
+        .accessKeyId(id)
+        .accessKeySecret(key.reveal())
+        .securityToken(token == null ? null : token.reveal())
+        .build();
   }
 
   private static String checked(String name, String value) {

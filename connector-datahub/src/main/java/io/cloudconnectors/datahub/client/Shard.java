@@ -75,9 +75,14 @@ public final class Shard {
     return client.seek(id, CursorType.OLDEST, NO_PARAMETER);
   }
 
+  /** Returns null if the shard has no such record. */
+  public @Nullable GetCursorResult find(long sequence) throws IOException {
+    return seekInRange(CursorType.SEQUENCE, sequence);
+  }
+
   /** Fails if the record has expired. */
   public GetCursorResult at(long sequence) throws IOException {
-    GetCursorResult found = seekInRange(CursorType.SEQUENCE, sequence);
+    GetCursorResult found = find(sequence);
     if (found != null) {
       return found;
     }

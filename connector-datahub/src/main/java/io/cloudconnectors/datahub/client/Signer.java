@@ -30,20 +30,15 @@ final class Signer {
       DateTimeFormatter.ofPattern("EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
           .withZone(ZoneOffset.UTC);
 
-  private final Credentials credentials;
-  private final HashFunction hmac;
-  private volatile Stamp latest = new Stamp(Long.MIN_VALUE, "");
+  private volatile @Nullable Stamp latest;
 
-  /** A second since 1970, and its Date header. */
+  /** What the requests of one key in one second since 1970 share. */
   @Value
   private static class Stamp {
+    Secret key;
     long second;
     String date;
-  }
-
-  Signer(Credentials credentials) {
-    this.credentials = credentials;
-    this.hmac = Hashing.hmacSha1(credentials.key().reveal().getBytes(UTF_8));
+    HashFunction hmac;
   }
 
   /**
@@ -52,6 +47,7 @@ final class Signer {
    * @param own the call's x-datahub headers, in lower case
    */
   Request.Builder sign(
+      Credentials credentials,
       String method,
       HttpUrl url,
       Map<String, String> own,
@@ -63,7 +59,8 @@ final class Signer {
     if (token != null) {
       headers.put(X_DATAHUB_SECURITY_TOKEN, token.reveal());
     }
-    String date = date(now);
+    Stamp stamp = stamp(credentials.key(), now);
+    String date = stamp.date();
     Request.Builder request = new Request.Builder().url(url).method(method, body);
     StringBuilder text = new StringBuilder(method).append('\n');
     text.append(body == null ? "" : body.contentType()).append('\n').append(date).append('\n');
@@ -71,7 +68,7 @@ final class Signer {
       request.addHeader(name, value);
       text.append(name).append(':').append(value).append('\n');
     });
-    byte[] signature = hmac.hashString(text.append(url.encodedPath()), UTF_8).asBytes();
+    byte[] signature = stamp.hmac().hashString(text.append(url.encodedPath()), UTF_8).asBytes();
     return request
         .addHeader("Date", date)
         .addHeader(
@@ -79,12 +76,17 @@ final class Signer {
             "DATAHUB " + credentials.id() + ":" + Base64.getEncoder().encodeToString(signature));
   }
 
-  private String date(Instant now) {
+  private Stamp stamp(Secret key, Instant now) {
     Stamp stamp = latest;
-    if (stamp.second() != now.getEpochSecond()) {
-      stamp = new Stamp(now.getEpochSecond(), HTTP_DATE.format(now));
+    if (stamp == null || stamp.second() != now.getEpochSecond() || !stamp.key().equals(key)) {
+      stamp =
+          new Stamp(
+              key,
+              now.getEpochSecond(),
+              HTTP_DATE.format(now),
+              Hashing.hmacSha1(key.reveal().getBytes(UTF_8)));
       latest = stamp;
     }
-    return stamp.date();
+    return stamp;
   }
 }

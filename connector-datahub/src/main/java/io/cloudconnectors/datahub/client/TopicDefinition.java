@@ -26,6 +26,11 @@ public class TopicDefinition {
   boolean extending;
 
   static TopicDefinition parse(JsonNode reply) throws IOException {
+    if (reply.path("EnableSchemaRegistry").asText().equalsIgnoreCase("true")) {
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL,
+          "it has a schema registry, so its records do not all have the fields that it describes; use a topic without one");
+    }
     List<TopicField> fields = new ArrayList<>();
     if (!reply.required("RecordType").asText().equalsIgnoreCase("BLOB")) {
       String schema = reply.required("RecordSchema").asText();

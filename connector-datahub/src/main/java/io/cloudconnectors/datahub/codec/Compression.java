@@ -64,7 +64,7 @@ public enum Compression {
 
     @Override
     public int expand(byte[] body, byte[] raw) throws IOException {
-      throw new IOException("the reply is compressed, though we did not ask for that");
+      throw new IOException("the reply is compressed in a way that we did not ask for");
     }
   };
 
@@ -72,6 +72,16 @@ public enum Compression {
 
   /** Returns how many bytes of {@code raw} it has filled. */
   public abstract int expand(byte[] body, byte[] raw) throws IOException;
+
+  /**
+   * The encoding that an HTTP header names, where Deflate may also go by the name of its library.
+   */
+  public static Compression named(String token) {
+    if (token.equalsIgnoreCase("zlib") || token.equalsIgnoreCase(DEFLATE.token())) {
+      return DEFLATE;
+    }
+    return token.equalsIgnoreCase(LZ4.token()) ? LZ4 : NONE;
+  }
 
   /** The name in HTTP headers. */
   public String token() {

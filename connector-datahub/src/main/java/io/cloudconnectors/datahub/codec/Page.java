@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.cloudconnectors.core.proto.ProtoReader;
 import io.cloudconnectors.core.proto.ProtoWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ public final class Page {
   // These are the numbers of an attribute's fields.
   private static final int NAME = 1 << 3 | 2;
   private static final int VALUE = 2 << 3 | 2;
+
+  private static final int BATCH_HEADER_BYTES = 26;
+  private static final int BATCH_MARK =
+      ByteBuffer.wrap("DHUB".getBytes(UTF_8)).order(ByteOrder.LITTLE_ENDIAN).getInt();
 
   private final ProtoReader in;
   @Getter private final String nextCursor;
@@ -148,6 +154,23 @@ public final class Page {
     }
     values.tag();
     return values.enter();
+  }
+
+  /**
+   * Whether the record's first value is a whole frame of the batch protocol, which begins with a
+   * mark, a version and its length.
+   */
+  public boolean isUnopenedBatch() {
+    if (valuesLength() < BATCH_HEADER_BYTES) {
+      return false;
+    }
+    int length = enterValue(values()) - in.at();
+    if (length < BATCH_HEADER_BYTES || in.bytes()[in.at()] != 'D') {
+      return false;
+    }
+    ByteBuffer value = ByteBuffer.wrap(in.bytes()).order(ByteOrder.LITTLE_ENDIAN);
+    return value.getInt(in.at()) == BATCH_MARK
+        && value.getInt(in.at() + 2 * Integer.BYTES) == length;
   }
 
   public int valuesLength() {

@@ -28,6 +28,9 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
           .withDescription("How the records of a BLOB topic are read.");
   static final Option<String> SHARD_FIELD =
       OptionBuilders.text("shard_field", "Adds a field of this name with the record's shard.");
+  static final Option<String> BATCH_INDEX_FIELD =
+      OptionBuilders.text(
+          "batch_index_field", "Adds a field of this name with the record's index in its batch.");
   static final Option<String> SEQUENCE_FIELD =
       OptionBuilders.text(
           "sequence_field", "Adds a field of this name with the record's number in its shard.");
@@ -45,6 +48,7 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
         FORMAT,
         SHARD_FIELD,
         SEQUENCE_FIELD,
+        BATCH_INDEX_FIELD,
         SYSTEM_TIME_FIELD);
   }
 

@@ -59,6 +59,7 @@ final class DataHubSourceSession implements SourceSession {
     for (Split split : splits) {
       SubscriptionOffset offset = Objects.requireNonNull(offsets.get(split.name()));
       offset.setSequence(Position.of(split).next() - 1);
+      offset.setBatchIndex(Math.max(0, Position.of(split).readOfLast() - 1));
       offset.setTimestamp(Position.of(split).time());
     }
     try {

@@ -86,12 +86,12 @@ final class RecordDecoder {
   }
 
   /** Adds the page's current record to the batch, as a row or as a bad record. */
-  void decode(String shard, Page page, RowBatch batch) {
+  void decode(String shard, Page page, int batchIndex, RowBatch batch) {
     try {
       @Nullable Object[] values = new Object[fields.size() + metadata.length];
       readValues(page, values);
       for (int i = 0; i < metadata.length; i++) {
-        values[fields.size() + i] = metadata(metadata[i], shard, page);
+        values[fields.size() + i] = metadata(metadata[i], shard, page, batchIndex);
       }
       SeaTunnelRow row = new SeaTunnelRow(values);
       if (page.rowKind() != null) {
@@ -172,10 +172,12 @@ final class RecordDecoder {
     System.arraycopy(((SeaTunnelRow) row).getFields(), 0, values, 0, fields.size());
   }
 
-  private Object metadata(RecordLayout.Metadata which, String shard, Page page) {
+  private Object metadata(RecordLayout.Metadata which, String shard, Page page, int batchIndex) {
     switch (which) {
       case SHARD:
         return shard;
+      case BATCH_INDEX:
+        return batchIndex;
       case SEQUENCE:
         return page.sequence();
       default:

@@ -48,7 +48,8 @@ class RecordLayout implements Serializable {
   enum Metadata {
     SHARD,
     SEQUENCE,
-    SYSTEM_TIME
+    SYSTEM_TIME,
+    BATCH_INDEX
   }
 
   CatalogTable produced;
@@ -156,6 +157,8 @@ class RecordLayout implements Serializable {
         return DataHubSourceFactory.SHARD_FIELD;
       case SEQUENCE:
         return DataHubSourceFactory.SEQUENCE_FIELD;
+      case BATCH_INDEX:
+        return DataHubSourceFactory.BATCH_INDEX_FIELD;
       default:
         return DataHubSourceFactory.SYSTEM_TIME_FIELD;
     }
@@ -167,6 +170,8 @@ class RecordLayout implements Serializable {
         return BasicType.STRING_TYPE;
       case SEQUENCE:
         return BasicType.LONG_TYPE;
+      case BATCH_INDEX:
+        return BasicType.INT_TYPE;
       default:
         return LocalTimeType.LOCAL_DATE_TIME_TYPE;
     }

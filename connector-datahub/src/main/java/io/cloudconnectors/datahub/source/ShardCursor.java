@@ -11,7 +11,11 @@ import io.cloudconnectors.datahub.codec.RowKinds;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one shard in order. Its sequence numbers have no gaps, so any gap is a loss. */
+/**
+ * Reads one shard in order. Its sequence numbers have no gaps, so any gap is a loss. The records of
+ * one batch share a number, and only what follows a record shows that its batch has ended. A new
+ * cursor therefore begins at the last number that was read.
+ */
 final class ShardCursor implements Cursor {
   /** The end of a shard that is read for as long as it is open. */
   static final long ENDLESS = Long.MAX_VALUE;
@@ -26,6 +30,12 @@ final class ShardCursor implements Cursor {
   private final long end;
   private long next;
   private long time;
+  private int readOfLast;
+  private boolean insideBatch;
+
+  /** How many records the cursor is yet to pass over, because they have been read. */
+  private int repeats;
+
   private @Nullable String cursor;
   private @Nullable Page page;
   private int limit = FIRST_PAGE_RECORDS;
@@ -40,6 +50,8 @@ final class ShardCursor implements Cursor {
     this.end = end;
     this.next = start.next();
     this.time = start.time();
+    this.readOfLast = start.readOfLast();
+    this.insideBatch = start.insideBatch();
   }
 
   /** A new cursor would cost a throttled shard a seek and a small page more. */
@@ -50,70 +62,136 @@ final class ShardCursor implements Cursor {
 
   @Override
   public RowBatch fetch(RowBatch batch) throws IOException {
-    if (next == Position.UNKNOWN) {
-      locate();
-      return batch.end(position(), RowBatch.Next.MORE);
-    }
-    if (next >= end) {
+    boolean first = next == Position.UNKNOWN;
+    if (!first && next >= end && readOfLast == 0) {
       return batch.end(position(), RowBatch.Next.END);
     }
     Page current = page;
     if (current == null) {
       batch.requested();
-      current = nextPage();
+      current = first ? firstPage() : nextPage();
     }
     if (current == null) {
       return batch.end(position(), RowBatch.Next.END);
     }
     if (!putOff && !current.hasNext()) {
-      return batch.end(null, RowBatch.Next.IDLE);
+      return endWithoutRecords(batch, first);
     }
-    while ((putOff || current.hasNext()) && next < end && !batch.isFull()) {
+    while (putOff || current.hasNext()) {
       if (!putOff) {
         current.next();
       }
+      if (next >= end && current.sequence() >= end) {
+        insideBatch = false;
+        return batch.end(position(), RowBatch.Next.END);
+      }
       // A first half that ends a page waits for the second, and the rows before it need not.
       putOff =
-          !current.hasNext() && !batch.rows().isEmpty() && RowKinds.isBefore(current.rowKind());
+          batch.isFull()
+              || (!current.hasNext()
+                  && !batch.rows().isEmpty()
+                  && RowKinds.isBefore(current.rowKind()));
       if (putOff) {
         break;
       }
-      if (current.sequence() > next) {
-        throw shard.missed(next, current.sequence());
-      } else if (current.sequence() < next) {
-        throw new ServiceFailure(
-            ServiceFailure.Kind.FATAL,
-            "shard "
-                + shard.id()
-                + " gave record "
-                + current.sequence()
-                + " twice, as it may for topics that are written in the batch protocol");
-      }
-      decoder.decode(shard.id(), current, batch);
-      next++;
-      time = current.systemTime();
+      take(current, batch);
     }
-    page = putOff || current.hasNext() ? current : null;
-    batch.lagging(System.currentTimeMillis() - time);
+    insideBatch = repeats > 0 ? insideBatch : putOff && current.sequence() == next - 1;
+    page = putOff ? current : null;
+    batch.lagging(time == Position.UNKNOWN ? 0 : System.currentTimeMillis() - time);
     return batch.end(position(), page == null ? RowBatch.Next.YIELD : RowBatch.Next.MORE);
   }
 
-  private byte[] position() {
-    return new Position(next, time).toBytes();
+  private RowBatch endWithoutRecords(RowBatch batch, boolean first) throws ServiceFailure {
+    if (end == ENDLESS) {
+      return batch.end(first ? position() : null, RowBatch.Next.IDLE);
+    }
+    if (next < end || insideBatch) {
+      throw withheld();
+    }
+    return batch.end(position(), RowBatch.Next.END);
   }
 
-  private void locate() throws IOException {
+  /** Seeking again finds out whether they have expired. */
+  private ServiceFailure withheld() {
+    cursor = null;
+    return new ServiceFailure(
+        ServiceFailure.Kind.TRANSIENT, "shard " + shard.id() + " withholds its last records");
+  }
+
+  private void take(Page current, RowBatch batch) throws ServiceFailure {
+    long sequence = current.sequence();
+    if (sequence == next) {
+      next++;
+      readOfLast = 0;
+      repeats = 0;
+    } else if (sequence > next) {
+      throw shard.missed(next, sequence);
+    } else if (sequence < next - 1 || readOfLast == 0) {
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL,
+          "shard " + shard.id() + " gave record " + sequence + " where " + next + " was due");
+    } else if (repeats > 0) {
+      repeats--;
+      return;
+    }
+    if (current.isUnopenedBatch()) {
+      throw new ServiceFailure(
+          ServiceFailure.Kind.FATAL,
+          "record "
+              + sequence
+              + " of shard "
+              + shard.id()
+              + " came as a frame of the batch protocol, which cannot be read; have its writer use the protobuf protocol");
+    }
+    decoder.decode(shard.id(), current, readOfLast++, batch);
+    time = current.systemTime();
+  }
+
+  private byte[] position() {
+    return new Position(next, time, readOfLast, insideBatch).toBytes();
+  }
+
+  /**
+   * The start holds only once its page has come, since the oldest record may expire at any moment.
+   */
+  private @Nullable Page firstPage() throws IOException {
     GetCursorResult first =
         time == Position.UNKNOWN ? shard.oldest() : shard.since(time, lifecycleDays);
     cursor = first.getCursor();
     next = Math.max(0, first.getSequence());
+    try {
+      return next >= end ? null : nextPage();
+    } catch (IOException e) {
+      next = Position.UNKNOWN;
+      throw e;
+    }
   }
 
-  /** Returns null at the end of a closed shard. */
+  /** Returns null if nothing is left of the range. */
+  private @Nullable String seek() throws IOException {
+    GetCursorResult last = readOfLast == 0 ? null : shard.find(next - 1);
+    if (last != null) {
+      repeats = readOfLast;
+      return last.getCursor();
+    }
+    if (insideBatch) {
+      throw shard.missed(next - 1, Math.max(next, shard.oldest().getSequence()));
+    }
+    repeats = 0;
+    readOfLast = 0;
+    return next >= end ? null : shard.at(next).getCursor();
+  }
+
+  /** Returns null at the end of a closed shard, or of the range. */
   private @Nullable Page nextPage() throws IOException {
     Page fetched;
     try {
-      fetched = shard.read(cursor == null ? shard.at(next).getCursor() : cursor, limit);
+      String from = cursor == null ? seek() : cursor;
+      if (from == null) {
+        return null;
+      }
+      fetched = shard.read(from, limit);
     } catch (ServiceFailure failure) {
       if (failure.hasCode(ErrorCode.INVALID_CURSOR, ErrorCode.SEEK_OUT_OF_RANGE)) {
         // Seeking by sequence number finds out whether anything was lost.
@@ -123,11 +201,8 @@ final class ShardCursor implements Cursor {
       throw failure;
     }
     // A closed shard that is out of service for a moment answers like a drained one.
-    if (fetched == null && shard.end() > next) {
-      cursor = null;
-      throw new ServiceFailure(
-          ServiceFailure.Kind.TRANSIENT,
-          "shard " + shard.id() + " is closed, and withholds its last records");
+    if (fetched == null && (insideBatch || Math.min(end, shard.end()) > next)) {
+      throw withheld();
     }
     if (fetched != null) {
       cursor = fetched.nextCursor();

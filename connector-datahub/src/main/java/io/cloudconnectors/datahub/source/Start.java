@@ -108,6 +108,8 @@ class Start implements Serializable {
   private static Position after(SubscriptionOffset offset) {
     return new Position(
         offset.getSequence() < 0 ? Position.UNKNOWN : offset.getSequence() + 1,
-        offset.getTimestamp() <= 0 ? Position.UNKNOWN : offset.getTimestamp());
+        offset.getTimestamp() <= 0 ? Position.UNKNOWN : offset.getTimestamp(),
+        offset.getSequence() < 0 ? 0 : offset.getBatchIndex() + 1,
+        false);
   }
 }

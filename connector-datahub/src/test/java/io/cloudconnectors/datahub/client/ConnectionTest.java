@@ -10,13 +10,13 @@ import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
-import io.cloudconnectors.core.option.Secret;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.LoopbackServer;
 import io.cloudconnectors.datahub.DataHubOptions;
 import io.cloudconnectors.datahub.DataHubTest;
 import io.cloudconnectors.datahub.sink.DataHubSinkFactory;
 import io.cloudconnectors.datahub.source.DataHubSourceFactory;
+import io.cloudconnectors.datahub.standin.DataHubMock;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The connection options, and the replies that do not come from the service. */
 class ConnectionTest extends DataHubTest {
-  private static final Map<String, String> ENVIRONMENT =
-      Map.of(
-          "ALIBABA_CLOUD_ACCESS_KEY_ID", "id",
-          "ALIBABA_CLOUD_ACCESS_KEY_SECRET", "key\n",
-          "ALIBABA_CLOUD_SECURITY_TOKEN", "token");
 
   private void write(Map<String, Object> options) throws Exception {
     SinkRun.write(
@@ -56,15 +51,33 @@ class ConnectionTest extends DataHubTest {
   }
 
   @Test
-  void onlyAKeyPairThatIsLeftOutComesFromTheEnvironment() {
-    assertThat(Credentials.from(job(""), ENVIRONMENT)).isNull();
-    assertThat(Credentials.from(ENVIRONMENT))
-        .isEqualTo(new Credentials("id", new Secret("key"), new Secret("token")));
-    assertThatThrownBy(() -> Credentials.from(job(""), Map.of("ALIBABA_CLOUD_ACCESS_KEY_ID", "id")))
+  void onlyAKeyPairThatIsLeftOutComesFromAlibabasChain() throws Exception {
+    Map<String, Object> options = options(newLedger(), "");
+    options.keySet().removeAll(List.of("accessId", "accessKey"));
+    assertThatThrownBy(() -> write(options))
         .hasMessageContainingAll("accessId", "accessKey", "ALIBABA_CLOUD_ACCESS_KEY_SECRET");
-    assertThatThrownBy(
-            () -> Credentials.from(job("accessId = \"\", accessKey = \"\""), ENVIRONMENT))
-        .hasMessageContaining("accessId is required");
+
+    System.setProperty("alibabacloud.accessKeyId", DataHubMock.ACCESS_ID);
+    System.setProperty("alibabacloud.accessKeySecret", DataHubMock.ACCESS_KEY + "\n");
+    try {
+      write(options);
+      assertThatThrownBy(() -> write(Tables.with(options, "accessId = \"\", accessKey = \"\"")))
+          .hasMessageContaining("accessId is required");
+    } finally {
+      System.getProperties().keySet().removeIf(name -> name.toString().startsWith("alibabacloud."));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "dh.example, https://dh.example/",
+    "http://dh.example, http://dh.example/",
+    "LocalHost:81, http://localhost:81/",
+    "[::1], http://[::1]/"
+  })
+  void anEndpointWithoutASchemeIsHttpsExceptOnLoopback(String given, String used) {
+    assertThat(ConnectionSettings.from(job("endpoint = \"" + given + '"')).endpoint())
+        .isEqualTo(used);
   }
 
   @ParameterizedTest

@@ -39,12 +39,20 @@ class SignerTest {
         put
             ? Map.of("x-datahub-request-action", "pub", "x-datahub-content-raw-size", "1")
             : Map.of();
-    Signer signer =
-        new Signer(
-            new Credentials("id", new Secret(secret), temporary ? new Secret("token") : null));
+    Credentials credentials =
+        new Credentials("id", new Secret(secret), temporary ? new Secret("token") : null);
+    Signer signer = new Signer();
+    signer.sign(
+        new Credentials("id", new Secret("the key before"), null),
+        method,
+        url,
+        own,
+        body,
+        Instant.ofEpochMilli(millis));
 
     for (long now = millis; now < millis + 2_000; now += 400) {
-      Request ours = signer.sign(method, url, own, body, Instant.ofEpochMilli(now)).build();
+      Request ours =
+          signer.sign(credentials, method, url, own, body, Instant.ofEpochMilli(now)).build();
 
       Request.Builder theirs =
           new Request.Builder()

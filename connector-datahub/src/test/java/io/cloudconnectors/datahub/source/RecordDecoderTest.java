@@ -51,7 +51,7 @@ class RecordDecoderTest {
     RowBatch run = new RowBatch();
     for (Page page = new Page(reply); page.hasNext(); ) {
       page.next();
-      decoder.decode("0", page, run);
+      decoder.decode("0", page, 0, run);
     }
     return run.rows();
   }

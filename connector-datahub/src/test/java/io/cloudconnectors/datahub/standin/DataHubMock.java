@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,6 +49,7 @@ public final class DataHubMock implements HttpHandler {
   private final Map<String, AtomicLong> calls = new ConcurrentHashMap<>();
   private final AtomicLong subscriptionIds = new AtomicLong(1_700_000_000_000L);
   private volatile Set<String> denied = Set.of();
+  private volatile Consumer<String> watcher = _ -> {};
 
   public DataHubMock(FaultInjector injector) {
     this.injector = injector;
@@ -65,6 +67,14 @@ public final class DataHubMock implements HttpHandler {
   /** Takes these RAM permissions, such as "ListShard", from the user, and gives back all others. */
   public void deny(String... permissions) {
     denied = Set.of(permissions);
+  }
+
+  /**
+   * Shows the watcher the permission of each of the user's calls before it is served. It may throw
+   * a {@link Refusal}.
+   */
+  public void watch(Consumer<String> next) {
+    watcher = next;
   }
 
   /** How many of the user's calls have needed this permission. */
@@ -136,6 +146,7 @@ public final class DataHubMock implements HttpHandler {
         return;
       }
       calls.computeIfAbsent(permission, first -> new AtomicLong()).incrementAndGet();
+      watcher.accept(permission);
       if (denied.contains(permission)
           || injector.faults().describeDenied() && !RECORD_PERMISSIONS.contains(permission)) {
         throw new Refusal("NoPermission", "The account may not do this.");

@@ -49,7 +49,8 @@ public record MockField(String name, String type, boolean notNull) {
         case "INTEGER" -> within(text, Integer.MIN_VALUE, Integer.MAX_VALUE);
         case "BIGINT" -> within(text, -Long.MAX_VALUE, Long.MAX_VALUE);
         case "TIMESTAMP" -> within(text, -62135798400000000L, 253402271999000000L);
-        case "FLOAT", "DOUBLE" -> Double.valueOf(text) != null;
+        case "FLOAT", "DOUBLE" ->
+            text.matches("(?i)[+-]?(nan|inf|infinity)") || Double.valueOf(text) != null;
         case "DECIMAL" -> new BigDecimal(text).toPlainString().equals(text);
         case "BOOLEAN" -> text.equals("true") || text.equals("false");
         case "JSON" ->

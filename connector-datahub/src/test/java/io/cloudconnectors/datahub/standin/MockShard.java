@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** One shard's log. Guarded by its topic. */
 final class MockShard {
@@ -21,6 +23,16 @@ final class MockShard {
   final BigInteger end;
   private final List<String> parents;
   private final List<RecordEntry> records = new ArrayList<>();
+
+  /** The records after the first of each batch, by the sequence number that they share with it. */
+  private final Map<Long, List<RecordEntry>> batches = new HashMap<>();
+
+  /** Whether a page may end inside a batch. The service's way is not documented. */
+  boolean cutsBatches;
+
+  /** Whether reads find nothing, although there are records. */
+  boolean withholds;
+
   private long readyAt;
   private long closedAt;
   private long oldest;
@@ -104,6 +116,16 @@ final class MockShard {
             .build());
   }
 
+  /** Makes one batch of the last records, as if a writer had sent them in the batch protocol. */
+  void joinLast(int count) {
+    List<RecordEntry> later = records.subList(records.size() - count + 1, records.size());
+    long sequence = next() - count;
+    batches.put(
+        sequence,
+        later.stream().map(record -> record.toBuilder().setSequence(sequence).build()).toList());
+    later.clear();
+  }
+
   /** Lets the oldest records expire. */
   void trim(int count) {
     List<RecordEntry> expired = records.subList(0, Math.min(count, records.size()));
@@ -142,7 +164,7 @@ final class MockShard {
     long time = sequence == next() ? 0 : records.get((int) (sequence - oldest)).getSystemTime();
     return Wire.JSON
         .createObjectNode()
-        .put("Cursor", cursor(sequence))
+        .put("Cursor", cursor(sequence, 0))
         .put("RecordTime", time)
         .put("Sequence", sequence);
   }
@@ -161,8 +183,8 @@ final class MockShard {
     }
   }
 
-  private String cursor(long sequence) {
-    return "2" + padded(cursorGeneration).substring(1) + padded(sequence);
+  private String cursor(long sequence, int index) {
+    return "2" + padded(cursorGeneration).substring(1) + padded(sequence << 16 | index);
   }
 
   private static String padded(long number) {
@@ -174,22 +196,32 @@ final class MockShard {
     if (limit < 1 || limit > MAX_RECORDS_PER_READ) {
       throw Refusal.invalid("The limit is out of range.");
     }
-    if (!cursor.matches("[0-9a-f]{32}") || !cursor.startsWith(cursor(0).substring(0, 16))) {
+    if (!cursor.matches("[0-9a-f]{32}") || !cursor.startsWith(cursor(0, 0).substring(0, 16))) {
       throw new Refusal("InvalidCursor", "This cursor is not valid.");
     }
-    long start = Long.parseLong(cursor.substring(16), 16);
+    long place = Long.parseLong(cursor.substring(16), 16);
+    long start = place >> 16;
+    int index = (int) (place & 0xFFFF);
     checkRetained(start);
     if (start == next() ? !active() : closedAt > 0 && outOfService()) {
       throw Refusal.notActive();
     }
     GetRecordsResponse.Builder page = GetRecordsResponse.newBuilder();
     long at = start;
-    for (int bytes = 0; at < next() && at - start < limit && bytes < MAX_BYTES_PER_READ; at++) {
-      RecordEntry record = records.get((int) (at - oldest));
-      page.addRecords(record.toBuilder().setCursor(cursor(at)).setNextCursor(cursor(at + 1)));
+    int bytes = 0;
+    while (at < next()
+        && !withholds
+        && bytes < MAX_BYTES_PER_READ
+        && (cutsBatches ? page.getRecordsCount() : at - start) < limit) {
+      List<RecordEntry> later = batches.getOrDefault(at, List.of());
+      RecordEntry record = index == 0 ? records.get((int) (at - oldest)) : later.get(index - 1);
+      String own = cursor(at, index);
+      index = index == later.size() ? 0 : index + 1;
+      at += index == 0 ? 1 : 0;
+      page.addRecords(record.toBuilder().setCursor(own).setNextCursor(cursor(at, index)));
       bytes += record.getSerializedSize();
     }
-    return page.setNextCursor(cursor(at))
+    return page.setNextCursor(cursor(at, index))
         .setRecordCount(page.getRecordsCount())
         .setStartSequence(start)
         .setLatestSequence(next() - 1)

@@ -58,7 +58,8 @@ final class MockSubscription {
   private void move(String shard, JsonNode to) {
     offset(shard)
         .put("Sequence", to.required("Sequence").asLong())
-        .put("Timestamp", to.required("Timestamp").asLong());
+        .put("Timestamp", to.required("Timestamp").asLong())
+        .put("BatchIndex", to.path("BatchIndex").asInt());
   }
 
   private static void advance(ObjectNode offset, String counter) {

@@ -28,6 +28,7 @@ public final class MockTopic {
   private final long createdAt = System.currentTimeMillis() / 1000;
   private long openingMillis;
   private int turn;
+  private boolean schemaRegistry;
 
   /** A topic with no fields is a BLOB topic. */
   MockTopic(List<MockField> fields, int shardCount, int lifecycle, String expandMode) {
@@ -72,6 +73,24 @@ public final class MockTopic {
     shard(shard).trim(records);
   }
 
+  /**
+   * Makes one batch of a shard's last records, at whose end alone a page may end unless it cuts
+   * batches.
+   */
+  public synchronized void joinLast(String shard, int records, boolean cutsBatches) {
+    shard(shard).joinLast(records);
+    shard(shard).cutsBatches = cutsBatches;
+  }
+
+  /** Makes every read of a shard come back empty. */
+  public synchronized void withhold(String shard) {
+    shard(shard).withholds = true;
+  }
+
+  public synchronized void enableSchemaRegistry() {
+    schemaRegistry = true;
+  }
+
   /** Makes every cursor handed out so far invalid. */
   public synchronized void expireCursors() {
     shards.forEach(MockShard::expireCursors);
@@ -101,7 +120,8 @@ public final class MockTopic {
             .put("Lifecycle", lifecycle)
             .put("RecordType", fields.isEmpty() ? "BLOB" : "TUPLE")
             .put("ShardCount", active().size())
-            .put("ExpandMode", expandMode);
+            .put("ExpandMode", expandMode)
+            .put("EnableSchemaRegistry", schemaRegistry);
     ObjectNode schema = Wire.JSON.createObjectNode();
     ArrayNode declared = schema.putArray("fields");
     for (MockField field : fields) {

@@ -1,12 +1,12 @@
 package io.cloudconnectors.datahub.standin;
 
 /** An error reply of the mock. */
-final class Refusal extends RuntimeException {
+public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   final String code;
 
-  Refusal(String code, String message) {
+  public Refusal(String code, String message) {
     super(message, null, false, false);
     this.code = code;
   }
@@ -32,6 +32,7 @@ final class Refusal extends RuntimeException {
       case "Unauthorized", "NoPermission" -> 403;
       case "NoSuchProject", "NoSuchTopic", "NoSuchShard", "NoSuchSubscription" -> 404;
       case "LimitExceeded", "InternalServerError" -> 500;
+      case "BadGateway" -> 502;
       default -> 400;
     };
   }

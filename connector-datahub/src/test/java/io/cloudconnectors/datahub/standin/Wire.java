@@ -134,23 +134,23 @@ final class Wire {
   }
 
   void reply(JsonNode json) throws IOException {
-    sendCompressed("application/json", JSON.writeValueAsBytes(json));
+    sendCompressed(200, "application/json", JSON.writeValueAsBytes(json));
   }
 
   void reply(Message message) throws IOException {
     byte[] payload = message.toByteArray();
     ByteBuffer frame = ByteBuffer.allocate(12 + payload.length);
     frame.putInt(MAGIC).putInt(crc(payload)).putInt(payload.length).put(payload);
-    sendCompressed("application/x-protobuf", frame.array());
+    sendCompressed(200, "application/x-protobuf", frame.array());
   }
 
   void refuse(Refusal refusal) throws IOException {
     Map<String, String> error =
         Map.of("ErrorCode", refusal.code, "ErrorMessage", refusal.getMessage());
-    send(refusal.status(), "application/json", JSON.writeValueAsBytes(error));
+    sendCompressed(refusal.status(), "application/json", JSON.writeValueAsBytes(error));
   }
 
-  private void sendCompressed(String type, byte[] body) throws IOException {
+  private void sendCompressed(int status, String type, byte[] body) throws IOException {
     String encoding = header("Accept-Encoding");
     byte[] encoded =
         switch (encoding) {
@@ -162,7 +162,7 @@ final class Wire {
       exchange.getResponseHeaders().set("Content-Encoding", encoding);
       exchange.getResponseHeaders().set(RAW_SIZE, String.valueOf(body.length));
     }
-    send(200, type, encoded);
+    send(status, type, encoded);
   }
 
   private void send(int status, String type, byte[] body) throws IOException {

@@ -1,0 +1,138 @@
+package io.cloudconnectors.datahub.client;
+
+import com.aliyun.credentials.provider.AlibabaCloudCredentialsProvider;
+import com.aliyun.credentials.provider.CLIProfileCredentialsProvider;
+import com.aliyun.credentials.provider.EcsRamRoleCredentialProvider;
+import com.aliyun.credentials.provider.EnvironmentVariableCredentialsProvider;
+import com.aliyun.credentials.provider.OIDCRoleArnCredentialProvider;
+import com.aliyun.credentials.provider.ProfileCredentialsProvider;
+import com.aliyun.credentials.provider.RamRoleArnCredentialProvider;
+import com.aliyun.credentials.provider.StaticCredentialsProvider;
+import com.aliyun.credentials.provider.SystemPropertiesCredentialsProvider;
+import com.aliyun.credentials.provider.URLCredentialProvider;
+import com.aliyun.credentials.utils.AuthUtils;
+import com.google.common.base.Strings;
+import com.google.common.base.Throwables;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.option.Secret;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import lombok.RequiredArgsConstructor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives the credentials of each call. Alibaba's providers renew temporary ones before they expire.
+ * Thread-safe.
+ */
+@RequiredArgsConstructor
+final class CredentialsSource {
+  /**
+   * The library's messages quote whole replies and signed addresses. Of a reply, only its error
+   * code is kept.
+   */
+  private static final Pattern QUOTED =
+      Pattern.compile("(?s)\\{(?:.*?\"Code\"\\s*:\\s*\"([\\w.]+)\")?.*|\\?\\S+");
+
+  private final Account account;
+  private @Nullable AlibabaCloudCredentialsProvider provider;
+  private volatile @Nullable Credentials last;
+
+  Credentials current() throws ServiceFailure {
+    Credentials key = account.key();
+    if (key != null && account.roleArn() == null) {
+      last = key;
+      return key;
+    }
+    try {
+      Credentials fresh = Credentials.from(provider().getCredentials());
+      last = fresh;
+      return fresh;
+    } catch (ConnectorException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // What has worked before may come back, and so may a server that did not answer.
+      boolean mayPass = last != null || Throwables.getRootCause(e) instanceof IOException;
+      throw new ServiceFailure(
+          mayPass ? ServiceFailure.Kind.TRANSIENT : ServiceFailure.Kind.FATAL,
+          "no credentials could be had: "
+              + reason(e)
+              + (account.roleArn() == null ? "" : "; check role_arn and external_id"));
+    }
+  }
+
+  /** A server's words without the secrets that it may have echoed. */
+  String scrub(String words) {
+    Credentials used = last;
+    return used == null ? words : used.scrub(words);
+  }
+
+  private static String reason(RuntimeException failure) {
+    return QUOTED.matcher(String.valueOf(failure.getMessage())).replaceAll("$1");
+  }
+
+  private synchronized AlibabaCloudCredentialsProvider provider() {
+    if (provider == null) {
+      Credentials key = account.key();
+      AlibabaCloudCredentialsProvider base =
+          key == null
+              ? firstOfChain()
+              : StaticCredentialsProvider.builder().credential(key.toModel()).build();
+      Secret externalId = account.externalId();
+      provider =
+          account.roleArn() == null
+              ? base
+              : RamRoleArnCredentialProvider.builder()
+                  .credentialsProvider(base)
+                  .roleArn(account.roleArn())
+                  .roleSessionName("seatunnel")
+                  .externalId(externalId == null ? null : externalId.reveal())
+                  .STSEndpoint(account.stsEndpoint())
+                  .build();
+    }
+    return provider;
+  }
+
+  /**
+   * The order is that of the library's own chain, which is not used because it starts a thread that
+   * nothing can stop.
+   */
+  private static AlibabaCloudCredentialsProvider firstOfChain() {
+    Map<String, Supplier<AlibabaCloudCredentialsProvider>> chain = new LinkedHashMap<>();
+    chain.put("system properties", SystemPropertiesCredentialsProvider::new);
+    chain.put(
+        "ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET",
+        EnvironmentVariableCredentialsProvider::new);
+    if (AuthUtils.environmentEnableOIDC()) {
+      chain.put("OIDC", () -> OIDCRoleArnCredentialProvider.builder().build());
+    }
+    chain.put("the CLI's profile", () -> CLIProfileCredentialsProvider.builder().build());
+    chain.put("the credentials file", ProfileCredentialsProvider::new);
+    if (!AuthUtils.isDisableECSMetaData()) {
+      chain.put(
+          "the ECS role",
+          () -> EcsRamRoleCredentialProvider.builder().asyncCredentialUpdateEnabled(false).build());
+    }
+    if (!Strings.isNullOrEmpty(AuthUtils.getEnvironmentCredentialsURI())) {
+      chain.put("ALIBABA_CLOUD_CREDENTIALS_URI", () -> URLCredentialProvider.builder().build());
+    }
+    StringJoiner tried = new StringJoiner("; ");
+    for (Map.Entry<String, Supplier<AlibabaCloudCredentialsProvider>> link : chain.entrySet()) {
+      try {
+        AlibabaCloudCredentialsProvider candidate = link.getValue().get();
+        if (candidate.getCredentials() != null) {
+          return candidate;
+        }
+      } catch (RuntimeException e) {
+        tried.add(link.getKey() + " (" + reason(e) + ")");
+      }
+    }
+    throw ConnectorException.invalidJob(
+        "DataHub: options accessId and accessKey are required, unless the machine that submits the job and every worker have credentials. This one has none in: "
+            + tried);
+  }
+}
