@@ -267,6 +267,7 @@
               <NO_GCE_CHECK>true</NO_GCE_CHECK>
             </environmentVariables>
             <systemPropertyVariables>
+              <live>${live}</live>
               <project.root>${project.root}</project.root>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
@@ -427,6 +428,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- Only the acceptance suites, against the services that their variables name. -->
+      <id>live</id>
+      <properties>
+        <groups>acceptance</groups>
+        <live>true</live>
+      </properties>
     </profile>
     <profile>
       <!-- Outside the default build, because the peers are heavy. bin/bench uses it. -->

@@ -21,7 +21,8 @@ public final class Jvm {
   public static final List<String> QUICK_START =
       List.of("-Xmx1g", "-Xmn256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1");
 
-  private static final String VENDOR_VARIABLE = "(AWS|GOOGLE|BIGTABLE|ALIBABA|DATAHUB)_.*";
+  private static final String VENDOR_VARIABLE =
+      "(AWS|GOOGLE|BIGTABLE|ALIBABA|DATAHUB)_.*|(?i:(https?|no)_proxy)";
 
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> killChildren(ProcessHandle.current())));

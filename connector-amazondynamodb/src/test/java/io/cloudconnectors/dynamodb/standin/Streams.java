@@ -58,6 +58,14 @@ final class Streams {
     if (table != null && WRITES.contains(operation)) {
       return write(table, operation, request);
     }
+    if (operation.equals("UpdateTable")
+        && request.at("/StreamSpecification/StreamEnabled").asBoolean()) {
+      enable(
+          request.get("TableName").asText(),
+          request.at("/StreamSpecification/StreamViewType").asText(),
+          Clock.systemUTC());
+      return new Reply(200, Reply.JSON.createObjectNode());
+    }
     Reply reply = dynalite.call(operation, request);
     if (table != null && reply.body().get("Table") instanceof ObjectNode description) {
       description.put("LatestStreamArn", table.stream().arn());
