@@ -70,9 +70,11 @@ class ServiceRulesTest extends DataHubTest {
         .hasMessageContainingAll(topic, "schema registry");
   }
 
-  @Test
-  void earliestGoesOnIfItsFirstRecordExpiresBeforeItIsRead() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void earliestGoesOnIfItsFirstRecordExpiresBeforeItIsRead(boolean silently) throws Exception {
     String topic = newTopic("n BIGINT");
+    service.mock().topic(topic).skipExpired("0", silently);
     List.of("1", "2").forEach(number -> put(topic, number));
     PipelineSource source = build(topic, "", JobMode.BATCH);
     AtomicInteger calls = new AtomicInteger();
@@ -90,12 +92,13 @@ class ServiceRulesTest extends DataHubTest {
     }
   }
 
-  @Test
-  void aBatchJobWhoseLastRecordsNeverComeFailsInTime() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aBatchJobWhoseLastRecordsNeverComeFailsInTime(int given) throws Exception {
     String topic = newTopic("n BIGINT");
-    put(topic, "1");
+    List.of("1", "2").forEach(number -> put(topic, number));
     PipelineSource source = build(topic, "read_timeout_ms = 500", JobMode.BATCH);
-    service.mock().topic(topic).withhold("0");
+    service.mock().topic(topic).withhold("0", given);
 
     SourceRun run = new SourceRun(source, 1, null);
     assertThatThrownBy(run::toEnd).hasMessageContainingAll("read_timeout_ms", "withholds");

@@ -83,6 +83,14 @@ public final class RowBatch {
     heapBytes += 4096 + 2L * json.length();
   }
 
+  /**
+   * Says that the cursor had to hold so many bytes at once for these rows, so that fewer cursors
+   * run together.
+   */
+  public void held(long bytes) {
+    heapBytes = Math.max(heapBytes, bytes);
+  }
+
   /** Counts a request that was made for this batch. */
   public void requested() {
     requests++;

@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub.client;
 
+import com.aliyun.credentials.models.CredentialModel;
 import com.aliyun.credentials.provider.AlibabaCloudCredentialsProvider;
 import com.aliyun.credentials.provider.CLIProfileCredentialsProvider;
 import com.aliyun.credentials.provider.EcsRamRoleCredentialProvider;
@@ -17,9 +18,12 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.option.Secret;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import lombok.RequiredArgsConstructor;
@@ -38,9 +42,27 @@ final class CredentialsSource {
   private static final Pattern QUOTED =
       Pattern.compile("(?s)\\{(?:.*?\"Code\"\\s*:\\s*\"([\\w.]+)\")?.*|\\?\\S+");
 
+  /**
+   * A profile's provider assumes its role anew each time it is asked, so it is asked only so long
+   * before an expiry, or so often if there is none.
+   */
+  private static final long RENEWAL_MILLIS = TimeUnit.MINUTES.toMillis(10);
+
+  private static final Pattern PASSING = Pattern.compile("HttpCode: (5\\d\\d|429)|Throttling");
+
+  private static final String OIDC = "OIDC";
+  private static final String SERVER = "ALIBABA_CLOUD_CREDENTIALS_URI";
+
+  /**
+   * These are in the chain only if they are set up, so their failure must not hand the job to
+   * another identity.
+   */
+  private static final List<String> EXPLICIT = Arrays.asList(OIDC, SERVER);
+
   private final Account account;
   private @Nullable AlibabaCloudCredentialsProvider provider;
   private volatile @Nullable Credentials last;
+  private long renewAt;
 
   Credentials current() throws ServiceFailure {
     Credentials key = account.key();
@@ -49,20 +71,35 @@ final class CredentialsSource {
       return key;
     }
     try {
-      Credentials fresh = Credentials.from(provider().getCredentials());
-      last = fresh;
-      return fresh;
+      return provided();
     } catch (ConnectorException e) {
       throw e;
     } catch (RuntimeException e) {
-      // What has worked before may come back, and so may a server that did not answer.
-      boolean mayPass = last != null || Throwables.getRootCause(e) instanceof IOException;
+      // What has worked before may come back, and so may a server that did not answer or was busy.
+      boolean mayPass =
+          last != null
+              || Throwables.getRootCause(e) instanceof IOException
+              || PASSING.matcher(reason(e)).find();
       throw new ServiceFailure(
           mayPass ? ServiceFailure.Kind.TRANSIENT : ServiceFailure.Kind.FATAL,
           "no credentials could be had: "
               + reason(e)
               + (account.roleArn() == null ? "" : "; check role_arn and external_id"));
     }
+  }
+
+  private synchronized Credentials provided() {
+    Credentials known = last;
+    if (known == null || System.currentTimeMillis() >= renewAt) {
+      CredentialModel fresh = provider().getCredentials();
+      known = Credentials.from(fresh);
+      last = known;
+      renewAt =
+          fresh.getExpiration() > 0
+              ? fresh.getExpiration() - RENEWAL_MILLIS
+              : System.currentTimeMillis() + RENEWAL_MILLIS;
+    }
+    return known;
   }
 
   /** A server's words without the secrets that it may have echoed. */
@@ -75,7 +112,7 @@ final class CredentialsSource {
     return QUOTED.matcher(String.valueOf(failure.getMessage())).replaceAll("$1");
   }
 
-  private synchronized AlibabaCloudCredentialsProvider provider() {
+  private AlibabaCloudCredentialsProvider provider() {
     if (provider == null) {
       Credentials key = account.key();
       AlibabaCloudCredentialsProvider base =
@@ -108,7 +145,7 @@ final class CredentialsSource {
         "ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET",
         EnvironmentVariableCredentialsProvider::new);
     if (AuthUtils.environmentEnableOIDC()) {
-      chain.put("OIDC", () -> OIDCRoleArnCredentialProvider.builder().build());
+      chain.put(OIDC, () -> OIDCRoleArnCredentialProvider.builder().build());
     }
     chain.put("the CLI's profile", () -> CLIProfileCredentialsProvider.builder().build());
     chain.put("the credentials file", ProfileCredentialsProvider::new);
@@ -118,7 +155,7 @@ final class CredentialsSource {
           () -> EcsRamRoleCredentialProvider.builder().asyncCredentialUpdateEnabled(false).build());
     }
     if (!Strings.isNullOrEmpty(AuthUtils.getEnvironmentCredentialsURI())) {
-      chain.put("ALIBABA_CLOUD_CREDENTIALS_URI", () -> URLCredentialProvider.builder().build());
+      chain.put(SERVER, () -> URLCredentialProvider.builder().build());
     }
     StringJoiner tried = new StringJoiner("; ");
     for (Map.Entry<String, Supplier<AlibabaCloudCredentialsProvider>> link : chain.entrySet()) {
@@ -128,6 +165,9 @@ final class CredentialsSource {
           return candidate;
         }
       } catch (RuntimeException e) {
+        if (EXPLICIT.contains(link.getKey())) {
+          throw e;
+        }
         tried.add(link.getKey() + " (" + reason(e) + ")");
       }
     }

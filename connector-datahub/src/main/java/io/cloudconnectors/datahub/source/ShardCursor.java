@@ -77,10 +77,15 @@ final class ShardCursor implements Cursor {
     if (!putOff && !current.hasNext()) {
       return endWithoutRecords(batch, first);
     }
+    // The service may answer for an oldest record that has just expired with the one after it.
+    boolean startsAnywhere = first && time == Position.UNKNOWN;
+    boolean onlyRepeats = true;
     while (putOff || current.hasNext()) {
       if (!putOff) {
         current.next();
       }
+      next = startsAnywhere ? Math.max(next, current.sequence()) : next;
+      startsAnywhere = false;
       if (next >= end && current.sequence() >= end) {
         insideBatch = false;
         return batch.end(position(), RowBatch.Next.END);
@@ -94,10 +99,14 @@ final class ShardCursor implements Cursor {
       if (putOff) {
         break;
       }
-      take(current, batch);
+      onlyRepeats &= !take(current, batch);
     }
     insideBatch = repeats > 0 ? insideBatch : putOff && current.sequence() == next - 1;
     page = putOff ? current : null;
+    if (onlyRepeats && page == null) {
+      // Such a page is no progress, and must not end the time that a failing read has.
+      return fetch(batch);
+    }
     batch.lagging(time == Position.UNKNOWN ? 0 : System.currentTimeMillis() - time);
     return batch.end(position(), page == null ? RowBatch.Next.YIELD : RowBatch.Next.MORE);
   }
@@ -119,7 +128,8 @@ final class ShardCursor implements Cursor {
         ServiceFailure.Kind.TRANSIENT, "shard " + shard.id() + " withholds its last records");
   }
 
-  private void take(Page current, RowBatch batch) throws ServiceFailure {
+  /** Returns false if the record has been read before. */
+  private boolean take(Page current, RowBatch batch) throws ServiceFailure {
     long sequence = current.sequence();
     if (sequence == next) {
       next++;
@@ -133,7 +143,7 @@ final class ShardCursor implements Cursor {
           "shard " + shard.id() + " gave record " + sequence + " where " + next + " was due");
     } else if (repeats > 0) {
       repeats--;
-      return;
+      return false;
     }
     if (current.isUnopenedBatch()) {
       throw new ServiceFailure(
@@ -146,6 +156,7 @@ final class ShardCursor implements Cursor {
     }
     decoder.decode(shard.id(), current, readOfLast++, batch);
     time = current.systemTime();
+    return true;
   }
 
   private byte[] position() {

@@ -200,4 +200,13 @@ class TlsTest {
                 .matches(failure -> !((ServiceFailure) failure).mayPass()),
         reply);
   }
+
+  @Test
+  void aBusyStsIsWaitedForAlsoAtTheStart() throws Exception {
+    withRole(
+        source ->
+            assertThatThrownBy(source::current)
+                .matches(failure -> ((ServiceFailure) failure).mayPass()),
+        "{\"Code\":\"Throttling.User\"}");
+  }
 }

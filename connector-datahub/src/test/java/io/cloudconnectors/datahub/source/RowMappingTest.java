@@ -127,7 +127,9 @@ class RowMappingTest extends DataHubTest {
     try (SourceRun run = new SourceRun(build(topic, options, JobMode.BATCH), 1, null)) {
       assertThat(run.toEnd()).extracting(row -> row.getField(0)).containsExactly((byte) 1);
       run.checkpoint();
-      assertThat(run.metric("CloudSourceRequests")).isOne();
+      assertThat(run.metric("CloudSourceRequests"))
+          .as("the page, and the one that shows its last batch to be whole")
+          .isEqualTo(2);
     }
     assertThat(read(blobs, options)).isEmpty();
     assertThat(Letters.in(directory))

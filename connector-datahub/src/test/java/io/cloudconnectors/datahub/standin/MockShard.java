@@ -30,8 +30,11 @@ final class MockShard {
   /** Whether a page may end inside a batch. The service's way is not documented. */
   boolean cutsBatches;
 
-  /** Whether reads find nothing, although there are records. */
-  boolean withholds;
+  /** Reads find no record from this sequence number on, although there are some. */
+  long withheldFrom = Long.MAX_VALUE;
+
+  /** Whether a cursor whose record has expired goes on at the oldest, and not with an error. */
+  boolean skipsExpired;
 
   private long readyAt;
   private long closedAt;
@@ -200,7 +203,7 @@ final class MockShard {
       throw new Refusal("InvalidCursor", "This cursor is not valid.");
     }
     long place = Long.parseLong(cursor.substring(16), 16);
-    long start = place >> 16;
+    long start = skipsExpired ? Math.max(oldest, place >> 16) : place >> 16;
     int index = (int) (place & 0xFFFF);
     checkRetained(start);
     if (start == next() ? !active() : closedAt > 0 && outOfService()) {
@@ -209,8 +212,7 @@ final class MockShard {
     GetRecordsResponse.Builder page = GetRecordsResponse.newBuilder();
     long at = start;
     int bytes = 0;
-    while (at < next()
-        && !withholds
+    while (at < Math.min(next(), withheldFrom)
         && bytes < MAX_BYTES_PER_READ
         && (cutsBatches ? page.getRecordsCount() : at - start) < limit) {
       List<RecordEntry> later = batches.getOrDefault(at, List.of());

@@ -82,9 +82,14 @@ public final class MockTopic {
     shard(shard).cutsBatches = cutsBatches;
   }
 
-  /** Makes every read of a shard come back empty. */
-  public synchronized void withhold(String shard) {
-    shard(shard).withholds = true;
+  /** Makes a shard's reads come back empty from this sequence number on. */
+  public synchronized void withhold(String shard, long from) {
+    shard(shard).withheldFrom = from;
+  }
+
+  /** Sets whether a shard passes over expired records without a word. */
+  public synchronized void skipExpired(String shard, boolean skips) {
+    shard(shard).skipsExpired = skips;
   }
 
   public synchronized void enableSchemaRegistry() {

@@ -23,6 +23,9 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
  * goes on inside it passes over the cells that were given already.
  */
 final class CellDecoder implements Decoder {
+  /** What a held cell takes beside its bytes. */
+  private static final int CELL_BYTES = 70;
+
   private final Position start;
 
   /** The cells of the row at hand that are yet to be given. */
@@ -33,6 +36,7 @@ final class CellDecoder implements Decoder {
 
   private RowKey key = RowKey.EMPTY;
   private boolean committed;
+  private long heldBytes;
   private String family = "";
   private byte[] qualifier = new byte[0];
 
@@ -100,6 +104,7 @@ final class CellDecoder implements Decoder {
   @Override
   public void finish(long wireBytes, RowBatch batch) {
     committed = true;
+    heldBytes = wireBytes + (long) CELL_BYTES * cells.size();
     addRest(batch);
   }
 
@@ -116,6 +121,11 @@ final class CellDecoder implements Decoder {
               + cell.qualifier.length
               + Long.BYTES
               + cell.value.length);
+    }
+    // A cursor may be closed for a large batch, which inside a row would mean reading that again.
+    if (committed && cells.isEmpty()) {
+      batch.held(heldBytes);
+      heldBytes = 0;
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.junit.jupiter.api.Test;
 
 class CellDecoderTest {
   /** One row, with its families in any order. Each value names its own cell. */
@@ -80,5 +81,29 @@ class CellDecoderTest {
 
   private static String text(Object bytes) {
     return new String((byte[]) bytes, StandardCharsets.UTF_8);
+  }
+
+  @Test
+  void theLastBatchOfARowWeighsWhatTheWholeRowTook() {
+    List<CellChunk> cells =
+        cells(new Random(1)).stream()
+            .map(cell -> cell.toBuilder().setValue(ByteString.copyFrom(new byte[100_000])).build())
+            .toList();
+    ChunkReader reader = new ChunkReader(new CellDecoder(Position.fromBytes(null)), RowKey.EMPTY);
+    reader.feed(
+        ReadRowsResponse.newBuilder()
+            .addAllChunks(Chunker.rechunk(cells, _ -> 1))
+            .build()
+            .toByteArray());
+    List<Long> weights = new ArrayList<>();
+    for (int given = 0; given < cells.size(); ) {
+      RowBatch batch = new RowBatch();
+      reader.readInto(batch);
+      given += batch.rows().size();
+      weights.add(batch.heapBytes());
+    }
+
+    assertThat(weights.removeLast()).isGreaterThan(2_700_000);
+    assertThat(weights).isNotEmpty().allMatch(bytes -> bytes < 1_000_000);
   }
 }

@@ -157,10 +157,11 @@ final class Fetcher implements AutoCloseable {
       RetryDeadline attempts =
           deadline == null ? RetryDeadline.of(action, retries, activity, start) : deadline;
       deadline = attempts;
+      // A cursor that has awaited its service finds the answer at hand, however long that took.
       if (waited == 0) {
         attempts.retrying(start);
+        underWay.add(attempts);
       }
-      underWay.add(attempts);
       RowBatch batch;
       try {
         if (cursor == null) {
