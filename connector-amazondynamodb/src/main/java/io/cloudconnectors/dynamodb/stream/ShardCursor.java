@@ -149,7 +149,8 @@ final class ShardCursor implements Cursor {
       emptyPages = 0;
       return pageRecords >= FULL_PAGE_RECORDS
           || pageBytes >= FULL_PAGE_BYTES / 2
-          || pageTime - time > BACKLOG_SECONDS + pollInterval.getSeconds();
+          || pageTime - time
+              > BACKLOG_SECONDS + TimeUnit.MILLISECONDS.toSeconds(pollInterval.toMillis());
     }
     if (emptyPages == 0) {
       emptySince = pageTime;

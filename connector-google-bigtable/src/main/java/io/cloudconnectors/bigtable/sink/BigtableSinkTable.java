@@ -81,7 +81,7 @@ final class BigtableSinkTable implements SinkTable {
           new MutateRowsSender(client, settings.batchRows(), definition.isKnown()),
           settings.cells() == null && settings.version() == null ? time : SessionState.NONE,
           keyFieldsIfRecreated(),
-          close::run);
+          close);
     } catch (RuntimeException e) {
       close.run();
       throw e;

@@ -19,9 +19,9 @@ final class Silence {
   private final long timeout;
 
   /** The calls that have ended after a long silence since the split last moved on. */
-  private volatile int silentCalls;
+  private int silentCalls;
 
-  private volatile long since = Ticker.NEVER;
+  private long since = Ticker.NEVER;
   private long total;
 
   Silence(RetryPolicy policy) {
@@ -29,16 +29,16 @@ final class Silence {
     this.timeout = TimeUnit.MILLISECONDS.toNanos(policy.timeoutMillis());
   }
 
-  void begin(long now) {
+  synchronized void begin(long now) {
     since = now;
   }
 
-  boolean isTooLong(long now) {
+  synchronized boolean isTooLong(long now) {
     return since != Ticker.NEVER && now - since >= timeout * TIMEOUTS * (1 << silentCalls);
   }
 
   /** Ends the wait, and returns how long it took, which is 0 if there was none. */
-  long end(long now) {
+  synchronized long end(long now) {
     long length = since == Ticker.NEVER ? 0 : now - since;
     since = Ticker.NEVER;
     return length;
@@ -50,12 +50,12 @@ final class Silence {
    * @return whether it was silent for longer than the timeout, which therefore begins anew
    * @throws ConnectorException if there is to be no next call
    */
-  boolean callEnded(long length, String action) {
+  synchronized boolean callEnded(long length, String action) {
     if (length < timeout) {
       return false;
     }
     total += length;
-    silentCalls = silentCalls + 1;
+    silentCalls++;
     if (silentCalls == MOST_CALLS) {
       throw ConnectorException.failedCall(
           "Cannot "
@@ -71,7 +71,7 @@ final class Silence {
     return true;
   }
 
-  void movedOn() {
+  synchronized void movedOn() {
     silentCalls = 0;
     total = 0;
   }
