@@ -12,6 +12,7 @@
   <name>Engines: SeaTunnel homes, the demo and jobs on real engines</name>
 
   <properties>
+    <databases.skip>false</databases.skip>
     <maven.compiler.release>25</maven.compiler.release>
     <engines>${project.build.directory}/engines</engines>
     <excludedGroups>all-engines</excludedGroups>
@@ -156,6 +157,44 @@
                   <artifactId>connector-console</artifactId>
                   <version>2.3.8</version>
                   <outputDirectory>${engines}/zeta-2.3.8/connectors</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- SeaTunnel's own connectors for MySQL and files. The demo fetches them only for a job that needs them. -->
+            <id>databases</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <skip>${databases.skip}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>connector-cdc-mysql</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/databases</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>connector-jdbc</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/databases</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.seatunnel</groupId>
+                  <artifactId>connector-file-local</artifactId>
+                  <version>2.3.8</version>
+                  <outputDirectory>${engines}/databases</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <!-- The line that SeaTunnel's CDC connector is built for. -->
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>8.0.33</version>
+                  <outputDirectory>${engines}/databases</outputDirectory>
                 </artifactItem>
               </artifactItems>
             </configuration>

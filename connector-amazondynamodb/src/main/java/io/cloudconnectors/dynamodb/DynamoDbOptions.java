@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb;
 
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.option.TimeFormats;
 import java.net.URL;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
@@ -39,7 +40,8 @@ public final class DynamoDbOptions {
           SECRET_ACCESS_KEY,
           SESSION_TOKEN,
           ROLE_ARN,
-          EXTERNAL_ID);
+          EXTERNAL_ID,
+          TimeFormats.TIME_FORMATS);
 
   private DynamoDbOptions() {}
 }

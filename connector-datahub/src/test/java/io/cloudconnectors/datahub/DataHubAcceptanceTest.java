@@ -8,7 +8,6 @@ import com.google.protobuf.ByteString;
 import io.cloudconnectors.core.contract.Acceptance;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
@@ -70,13 +69,9 @@ class DataHubAcceptanceTest extends Acceptance {
   }
 
   @Override
-  protected void removeTable() throws IOException {
+  protected void removeTable() {
     try (TopicClient client = client()) {
-      client.delete();
-    } catch (ServiceFailure failure) {
-      if (!failure.hasCode("NoSuchTopic")) {
-        throw failure;
-      }
+      client.drop();
     }
   }
 

@@ -34,12 +34,13 @@ class ArchitectureTest {
           List.of("sink", "source"),
           List.of("sink.buffer", "source.reader"),
           List.of("source.enumerator"),
-          List.of("sink.runtime", "source.runtime"));
+          List.of("sink.runtime", "source.runtime"),
+          List.of("catalog"));
 
   private static final Set<String> SEAMS =
       Set.of("sink", "source", "option", "value", "failure", "proto", "concurrent");
   private static final Set<String> FACTORIES =
-      Set.of("PipelineSinkFactory", "PipelineSourceFactory");
+      Set.of("PipelineSinkFactory", "PipelineSourceFactory", "PipelineCatalogFactory");
 
   private static JavaClasses classesOf(String module) {
     return new ClassFileImporter()

@@ -25,6 +25,29 @@ public record Home(Engine engine, Path path, Jdk jdk) {
     return assemble(engine, plugins, Jdk.CURRENT, "hadoop-current", JAVA_25_OPTIONS);
   }
 
+  /** The same on SeaTunnel 2.3.8, with its own connectors for MySQL and local files too. */
+  public static Home withDatabases() throws IOException {
+    List<Plugin> plugins = new ArrayList<>(Plugin.all());
+    for (Map.Entry<String, String> stock :
+        Map.of(
+                "connector-cdc-mysql",
+                "MySQL-CDC",
+                "connector-jdbc",
+                "Jdbc",
+                "connector-file-local",
+                "LocalFile")
+            .entrySet()) {
+      plugins.add(new Plugin(databaseJar(stock.getKey()), List.of(stock.getValue())));
+    }
+    Home home = assemble(Engine.ZETA_2_3_8, plugins);
+    home.link("lib", List.of(databaseJar("mysql-connector-j")));
+    return home;
+  }
+
+  static Path databaseJar(String name) throws IOException {
+    return Project.list(Engine.ARTIFACTS.resolve("databases"), name + "-*.jar").getFirst();
+  }
+
   /** A home with the Hadoop jar that SeaTunnel ships, and no JVM options. */
   public static Home asShipped(Engine engine, List<Plugin> plugins, Jdk jdk) throws IOException {
     return assemble(engine, plugins, jdk, "hadoop-shipped", "");

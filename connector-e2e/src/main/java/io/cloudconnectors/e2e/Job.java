@@ -90,6 +90,13 @@ public final class Job {
     return this;
   }
 
+  /** One source whose rows go to each of the sinks. */
+  public Job fanOut(Block source, List<Block> targets) {
+    sources.add(source.text());
+    targets.forEach(sink -> sinks.add(sink.text()));
+    return this;
+  }
+
   /** The only flow of a job. Flink carries no updates between tables that have names. */
   public Job onlyFlow(Block source, Block sink) {
     sources.add(source.text());

@@ -1,5 +1,6 @@
 package io.cloudconnectors.e2e;
 
+import io.cloudconnectors.testkit.AlteringFactory;
 import io.cloudconnectors.testkit.GeneratorFactory;
 import io.cloudconnectors.testkit.RecorderFactory;
 import java.io.IOException;
@@ -11,7 +12,8 @@ import java.util.List;
 public record Plugin(Path jar, List<String> names) {
   public static Plugin testkit() throws IOException {
     return new Plugin(
-        Project.jar("connector-testkit"), List.of(GeneratorFactory.NAME, RecorderFactory.NAME));
+        Project.jar("connector-testkit"),
+        List.of(GeneratorFactory.NAME, RecorderFactory.NAME, AlteringFactory.NAME));
   }
 
   /** Every connector, and the test kit. */

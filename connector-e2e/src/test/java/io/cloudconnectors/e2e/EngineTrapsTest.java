@@ -47,9 +47,11 @@ class EngineTrapsTest {
   /** Each version calls the writer with an event of another class, and by default ignores it. */
   @ParameterizedTest
   @CsvSource({"ZETA_2_3_4, DATAHUB", "ZETA_2_3_8, DYNAMODB", "ZETA_2_3_13, BIGTABLE"})
-  void anUpstreamSchemaChangeFailsTheJob(Engine engine, Service service) throws Exception {
+  void anUpstreamSchemaChangeFailsAJobThatSaysSo(Engine engine, Service service) throws Exception {
     Block source = Block.generator(new Rows(Shape.LEDGER, 10)).with("drop_column", "payload");
-    Block sink = Lab.sink(service, Lab.newLedger(service, "altered", List.of()));
+    Block sink =
+        Lab.sink(service, Lab.newLedger(service, "altered", List.of()))
+            .with("on_schema_change", "fail");
 
     assertFails(
         engine,

@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.option.TimeFormats;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -100,6 +101,7 @@ public final class BigtableOptions {
           ROWKEY_ENCODING,
           CELL_ENCODING,
           TEXT_COLUMNS,
+          TimeFormats.TIME_FORMATS,
           CELL_MODE);
 
   private BigtableOptions() {}
@@ -109,7 +111,9 @@ public final class BigtableOptions {
     if (!options.get(CELL_MODE)) {
       return false;
     }
-    Stream.concat(Stream.of(CELL_ENCODING, TEXT_COLUMNS), Arrays.stream(forRows))
+    Stream.concat(
+            Stream.of(CELL_ENCODING, TEXT_COLUMNS, TimeFormats.TIME_FORMATS),
+            Arrays.stream(forRows))
         .forEach(option -> options.requireAtMostOne(CELL_MODE, option));
     return true;
   }

@@ -2,7 +2,6 @@ package io.cloudconnectors.bigtable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.api.gax.rpc.NotFoundException;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
 import com.google.bigtable.v2.Mutation;
@@ -78,17 +77,7 @@ class BigtableAcceptanceTest extends Acceptance {
   @Override
   protected void removeTable() {
     try (TableClient client = client()) {
-      client.remove(
-          "drop",
-          PERMISSION,
-          admin -> {
-            try {
-              admin.deleteTable(client.address().path());
-              return true;
-            } catch (NotFoundException neverCreated) {
-              return false;
-            }
-          });
+      client.drop();
     }
   }
 

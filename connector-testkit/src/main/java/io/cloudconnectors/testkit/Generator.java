@@ -15,6 +15,7 @@ import org.apache.seatunnel.api.table.catalog.CatalogTableUtil;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 import org.jspecify.annotations.Nullable;
 
 /** A source of {@link Rows}, whose tables have the primary key {@code id}. */
@@ -39,12 +40,12 @@ public final class Generator
     endless = options.get(GeneratorFactory.ENDLESS);
     endsInsideUpdate = options.get(GeneratorFactory.ENDS_INSIDE_UPDATE);
     droppedColumn = options.get(GeneratorFactory.DROP_COLUMN);
-    options.get(GeneratorFactory.TABLES).forEach(name -> tables.add(table(name)));
+    options.get(GeneratorFactory.TABLES).forEach(name -> tables.add(table(name, shape.rowType())));
   }
 
-  private CatalogTable table(String name) {
+  static CatalogTable table(String name, SeaTunnelRowType rowType) {
     CatalogTable keyless =
-        CatalogTableUtil.getCatalogTable("generator", "default", null, name, shape.rowType());
+        CatalogTableUtil.getCatalogTable("generator", "default", null, name, rowType);
     TableSchema schema =
         TableSchema.builder()
             .columns(keyless.getTableSchema().getColumns())
@@ -80,7 +81,8 @@ public final class Generator
         tableIds,
         droppedColumn == null
             ? null
-            : new DroppedColumn(tables.get(0).getTableId(), droppedColumn));
+            : output ->
+                SchemaEvents.announce(output, tables.get(0).getTableId(), "Drop", droppedColumn));
   }
 
   @Override

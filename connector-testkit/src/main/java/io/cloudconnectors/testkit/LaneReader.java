@@ -5,6 +5,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.Boundedness;
 import org.apache.seatunnel.api.source.Collector;
@@ -26,7 +27,7 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
   private final boolean changelog;
   private final boolean endsInsideUpdate;
   private final String[] tableIds;
-  private final @Nullable DroppedColumn lastChange;
+  private final @Nullable Consumer<Collector<SeaTunnelRow>> lastChange;
   private final Deque<Lane> lanes = new ConcurrentLinkedDeque<>();
   private volatile boolean noMoreLanes;
 
@@ -68,7 +69,7 @@ final class LaneReader implements SourceReader<SeaTunnelRow, Lane> {
     if (end < rows.count()) {
       lanes.addFirst(lane.withNext(end));
     } else if (lastChange != null) {
-      lastChange.announce(output);
+      lastChange.accept(output);
     }
   }
 

@@ -4,6 +4,7 @@ import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.Value;
@@ -43,6 +44,14 @@ public class TableAddress implements Serializable {
   /** The table of the same name in the account of the credentials. */
   TableAddress inCallersAccount() {
     return new TableAddress(connection, bareName(), retries);
+  }
+
+  /** The tables of the region. */
+  public static List<String> namesOfAll(JobOptions options, RetryPolicy retries) {
+    try (TableClient client =
+        new TableAddress(ConnectionSettings.from(options, null), "", retries).open()) {
+      return client.listTables();
+    }
   }
 
   public TableClient open() {

@@ -8,13 +8,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
-import software.amazon.awssdk.services.dynamodb.model.BillingMode;
+import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
 import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
 import software.amazon.awssdk.services.dynamodb.model.KeyType;
 import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
@@ -100,8 +101,9 @@ public final class TableClient implements AutoCloseable {
             });
   }
 
-  /** Creates an on-demand table; the first key is the partition key. */
-  public void create(List<AttributeDefinition> keys) {
+  /** Creates the table; the first key is the partition key, and the definition gives all else. */
+  public void create(
+      List<AttributeDefinition> keys, Consumer<CreateTableRequest.Builder> definition) {
     List<KeySchemaElement> schema = new ArrayList<>();
     for (AttributeDefinition key : keys) {
       schema.add(
@@ -121,7 +123,7 @@ public final class TableClient implements AutoCloseable {
                         .tableName(address.table())
                         .attributeDefinitions(keys)
                         .keySchema(schema)
-                        .billingMode(BillingMode.PAY_PER_REQUEST));
+                        .applyMutation(definition));
                 return true;
               } catch (ResourceInUseException createdByAnotherJob) {
                 return false;
@@ -131,7 +133,32 @@ public final class TableClient implements AutoCloseable {
       requireCreatedInItsAccount(created);
     }
     // DescribeTable may not know a new table at once.
-    describeUntil(definition -> definition.presence() != TableAdmin.Presence.MISSING);
+    describeUntil(found -> found.presence() != TableAdmin.Presence.MISSING);
+  }
+
+  public void enableTimeToLive(String attribute) {
+    address
+        .retries()
+        .call(
+            "set the TTL of the new " + address,
+            () -> {
+              try {
+                return attempt(
+                    "UpdateTimeToLive",
+                    sdk ->
+                        sdk.updateTimeToLive(request ->
+                            request
+                                .tableName(address.table())
+                                .timeToLiveSpecification(
+                                    ttl -> ttl.enabled(true).attributeName(attribute))));
+              } catch (ServiceFailure failure) {
+                // An attempt whose reply was lost has done it.
+                if (failure.getMessage().contains("already enabled")) {
+                  return failure;
+                }
+                throw failure;
+              }
+            });
   }
 
   /**
@@ -184,6 +211,19 @@ public final class TableClient implements AutoCloseable {
                       }
                     }));
     describeUntil(definition -> definition.presence() != TableAdmin.Presence.PRESENT);
+  }
+
+  List<String> listTables() {
+    return address
+        .retries()
+        .call(
+            "list DynamoDB's tables",
+            () ->
+                attempt(
+                    "ListTables",
+                    sdk ->
+                        sdk.listTablesPaginator().tableNames().stream()
+                            .collect(Collectors.toList())));
   }
 
   /** One item, or none if the table is empty. The reply's last key names the table's keys. */

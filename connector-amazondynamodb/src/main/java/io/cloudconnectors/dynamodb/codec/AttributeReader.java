@@ -153,7 +153,10 @@ final class AttributeReader {
         return (json, tag) ->
             tag == Tag.BOOL ? Boolean.valueOf(json.getBooleanValue()) : text.read(json, tag);
       default:
-        return text(TextForm.of(type));
+        TextForm form = TextForm.of(type);
+        boolean number = type.storedKind().isNumber();
+        return (json, tag) ->
+            tag == Tag.S || (tag == Tag.N && number) ? form.parse(json.getText()) : null;
     }
   }
 

@@ -100,7 +100,7 @@ public final class AttributeWriter {
   private static AttributeWriter of(FieldType type, int depth) {
     return new AttributeWriter(
         type,
-        new SerializedString(Tag.of(type.kind()).name()),
+        new SerializedString(Tag.of(type.storedKind()).name()),
         depth > MAX_DEPTH ? (out, value) -> checkDepth(depth) : body(type, depth));
   }
 

@@ -27,8 +27,12 @@ public final class ItemKey {
 
   /** How a field's values become parts. */
   public static Function<Object, Object> partOf(FieldType type) {
-    switch (Tag.of(type.kind())) {
+    switch (Tag.of(type.storedKind())) {
       case N:
+        if (type.timeFormat() != null) {
+          TextForm time = TextForm.of(type);
+          return value -> Long.valueOf(time.format(value));
+        }
         return ItemKey::numberPart;
       case B:
         return value ->

@@ -15,6 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import lombok.Getter;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
 
 /** Puts and deletes, up to 25 in one BatchWriteItem call. */
 final class BatchWrites implements WriteForm {
@@ -64,8 +65,9 @@ final class BatchWrites implements WriteForm {
   }
 
   @Override
-  public void writeDelete(JsonGenerator json, ItemKey key) throws IOException {
-    writeDelete(json, key, keyNames);
+  public void writeDelete(ItemOutput out, ItemKey key, @Nullable SeaTunnelRow row)
+      throws IOException {
+    writeDelete(out.json(), key, keyNames);
   }
 
   static void writeDelete(JsonGenerator json, ItemKey key, List<String> keyNames)

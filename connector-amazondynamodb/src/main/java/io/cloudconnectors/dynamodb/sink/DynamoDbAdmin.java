@@ -1,13 +1,18 @@
 package io.cloudconnectors.dynamodb.sink;
 
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.dynamodb.client.ItemPage;
 import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +20,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /** The save modes' calls to DynamoDB. */
 @RequiredArgsConstructor
@@ -29,7 +35,33 @@ final class DynamoDbAdmin implements TableAdmin {
 
   @Override
   public void create() {
-    client.create(declaredKeys());
+    create(declaredKeys());
+  }
+
+  private void create(List<AttributeDefinition> keys) {
+    client.create(keys, settings.newTable()::define);
+    String expiry = settings.newTable().ttlAttribute();
+    if (expiry != null) {
+      client.enableTimeToLive(expiry);
+    }
+  }
+
+  /** An item has whatever attributes it is given, so only the indexes have a say. */
+  @Override
+  public void follow(RowSchema before, boolean mayAdd) {
+    TableDescription table = client.describe().table();
+    for (AttributeDefinition key :
+        table == null
+            ? Collections.<AttributeDefinition>emptyList()
+            : table.attributeDefinitions()) {
+      String name = key.attributeName();
+      if (Field.indexOf(before.fields(), name) >= 0 && Field.indexOf(settings.fields(), name) < 0) {
+        throw new BadValueException(
+            "it drops or renames "
+                + Excerpt.of(name)
+                + ", so items would leave the index of which that is a key; delete the index, and restore the job");
+      }
+    }
   }
 
   /** A job that gives no key of its own keeps the table's. */
@@ -45,7 +77,7 @@ final class DynamoDbAdmin implements TableAdmin {
     List<AttributeDefinition> keys =
         settings.keyColumns().isEmpty() ? presentKeys(definition) : declaredKeys();
     client.drop();
-    client.create(keys);
+    create(keys);
   }
 
   private List<AttributeDefinition> declaredKeys() {
@@ -53,7 +85,7 @@ final class DynamoDbAdmin implements TableAdmin {
   }
 
   private List<AttributeDefinition> presentKeys(TableDefinition definition) {
-    List<String> names = TableKeys.of(definition, settings).names();
+    List<String> names = TableKeys.of(definition, settings.spelledFor(definition)).names();
     return Objects.requireNonNull(definition.table()).attributeDefinitions().stream()
         .filter(key -> names.contains(key.attributeName()))
         .sorted(Comparator.comparingInt(key -> names.indexOf(key.attributeName())))
@@ -70,10 +102,16 @@ final class DynamoDbAdmin implements TableAdmin {
   public void deleteRows(BulkWriter writer) {
     TableWrites writes =
         new TableWrites(
-            settings.toBuilder().writeMode(DynamoDbSinkSettings.WriteMode.PUT).build(), client);
+            settings.toBuilder()
+                .writeMode(DynamoDbSinkSettings.WriteMode.PUT)
+                .versionColumn(null)
+                .build(),
+            client);
     writer.write(
         writes.sender(),
-        out -> forEachKey(writes.keys().names(), key -> out.accept(writes.encoder().delete(key))));
+        out ->
+            forEachKey(
+                writes.keys().names(), key -> out.accept(writes.encoder().delete(key, null))));
   }
 
   private void forEachKey(List<String> keyNames, Consumer<ItemKey> action) {

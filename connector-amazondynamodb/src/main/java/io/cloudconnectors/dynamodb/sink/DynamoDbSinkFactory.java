@@ -2,6 +2,7 @@ package io.cloudconnectors.dynamodb.sink;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.option.TimeZoneOption;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
@@ -9,6 +10,7 @@ import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import java.util.List;
+import java.util.Map;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -51,7 +53,8 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
       Options.key("write_mode")
           .enumType(DynamoDbSinkSettings.WriteMode.class)
           .defaultValue(DynamoDbSinkSettings.WriteMode.PUT)
-          .withDescription("Whether a row replaces its item, or sets only its own attributes.");
+          .withDescription(
+              "Whether a row replaces its item, sets only its own attributes, or never overwrites.");
   static final Option<List<String>> SET_COLUMNS =
       Options.key("set_columns")
           .listType()
@@ -63,6 +66,15 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
           .defaultValue(DynamoDbSinkSettings.VectorFormat.BINARY)
           .withDescription(
               "Whether a vector is stored as bytes, or as the list that an index takes.");
+  static final Option<Map<String, String>> KEY_TEMPLATES =
+      Options.key("key_templates")
+          .mapType()
+          .noDefaultValue()
+          .withDescription(
+              "Attributes that are text with fields in braces, for keys of the table or of an index.");
+  static final Option<String> VERSION_COLUMN =
+      OptionBuilders.text(
+          "version_column", "A field by which an older row loses to the stored item.");
   static final Option<String> ITEM_COLUMN =
       OptionBuilders.text("item_column", "The field that holds the whole item, as DynamoDB JSON.");
 
@@ -79,6 +91,14 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         WRITE_MODE,
         SET_COLUMNS,
         VECTOR_FORMAT,
+        KEY_TEMPLATES,
+        VERSION_COLUMN,
+        TimeZoneOption.TIME_ZONE,
+        NewTable.TTL_ATTRIBUTE,
+        NewTable.STREAM_VIEW_TYPE,
+        NewTable.READ_CAPACITY_UNITS,
+        NewTable.WRITE_CAPACITY_UNITS,
+        NewTable.TAGS,
         ITEM_COLUMN,
         SinkOptions.IGNORE_DELETES,
         SinkOptions.ALLOW_PARTIAL_KEY,
@@ -89,5 +109,15 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
   @Override
   protected SinkTable table(JobOptions options, Upstream upstream) {
     return new DynamoDbSinkTable(DynamoDbSinkSettings.from(options, upstream));
+  }
+
+  @Override
+  public Option<String> tableOption() {
+    return DynamoDbOptions.TABLE;
+  }
+
+  @Override
+  public List<Option<?>> required() {
+    return OptionBuilders.group(DynamoDbOptions.TABLE);
   }
 }

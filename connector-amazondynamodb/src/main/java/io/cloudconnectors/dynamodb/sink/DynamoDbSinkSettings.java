@@ -4,25 +4,34 @@ import io.cloudconnectors.core.failure.Backoff;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeFormats;
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.UpstreamKey;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TimeFormat;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lombok.Builder;
 import lombok.Value;
+import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
+import software.amazon.awssdk.services.dynamodb.model.TableDescription;
 
 /** The sink's options for one upstream table. */
 @Value
@@ -38,7 +47,8 @@ class DynamoDbSinkSettings implements Serializable {
 
   enum WriteMode {
     PUT,
-    UPDATE
+    UPDATE,
+    INSERT
   }
 
   enum VectorFormat {
@@ -47,7 +57,8 @@ class DynamoDbSinkSettings implements Serializable {
   }
 
   TableAddress address;
-  List<Field> fields;
+  ItemFields attributes;
+  NewTable newTable;
 
   /**
    * These are the key of a table that is to be created or cannot be described. There may be none.
@@ -62,6 +73,7 @@ class DynamoDbSinkSettings implements Serializable {
 
   UpstreamKey upstreamKey;
   @Nullable Integer itemColumn;
+  @Nullable Integer versionColumn;
   WriteMode writeMode;
   VectorFormat vectorFormat;
   Capacity capacity;
@@ -70,27 +82,98 @@ class DynamoDbSinkSettings implements Serializable {
   boolean ignoreDeletes;
 
   static DynamoDbSinkSettings from(JobOptions options, Upstream upstream) {
-    options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, DynamoDbSinkFactory.SET_COLUMNS);
+    return from(
+        options,
+        upstream,
+        TableAddress.from(
+            options, upstream.fillIn(options, DynamoDbOptions.TABLE), retries(options)));
+  }
+
+  static DynamoDbSinkSettings from(JobOptions options, Upstream upstream, TableAddress address) {
+    for (Option<?> ofFields :
+        Arrays.asList(
+            DynamoDbSinkFactory.SET_COLUMNS,
+            DynamoDbSinkFactory.KEY_TEMPLATES,
+            DynamoDbSinkFactory.VERSION_COLUMN,
+            TimeFormats.TIME_FORMATS)) {
+      options.requireAtMostOne(DynamoDbSinkFactory.ITEM_COLUMN, ofFields);
+    }
+    ItemFields attributes = ItemFields.from(options, upstream, address.toString());
+    List<Integer> skipsNull = new ArrayList<>(skipsNull(options, upstream));
+    skipsNull.addAll(attributes.templated());
 
     requireExactItems(options, upstream);
     return builder()
-        .address(
-            TableAddress.from(
-                options, upstream.fillIn(options, DynamoDbOptions.TABLE), retries(options)))
-        .fields(upstream.fields())
+        .address(address)
+        .attributes(attributes)
+        .newTable(NewTable.from(options, attributes.all()))
+        .versionColumn(
+            options.has(DynamoDbSinkFactory.VERSION_COLUMN)
+                ? versionColumn(options, upstream, attributes.all())
+                : null)
         .setColumns(setColumns(options, upstream))
-        .skipsNull(skipsNull(options, upstream))
+        .skipsNull(skipsNull)
         .upstreamKey(UpstreamKey.from(options, upstream))
         .itemColumn(
             options.has(DynamoDbSinkFactory.ITEM_COLUMN) ? itemColumn(options, upstream) : null)
         .writeMode(options.get(DynamoDbSinkFactory.WRITE_MODE))
         .vectorFormat(vectorFormat(options, upstream))
         .capacity(Capacity.from(options))
-        .keyColumns(keyColumns(options, upstream))
+        .keyColumns(keyColumns(options, upstream, attributes))
         .batchSize(
             Math.min(BatchWrites.MAX_ITEMS, options.atLeast(DynamoDbSinkFactory.BATCH_SIZE, 1)))
         .ignoreDeletes(options.get(SinkOptions.IGNORE_DELETES))
         .build();
+  }
+
+  /** The attributes of an item. */
+  List<Field> fields() {
+    return attributes.all();
+  }
+
+  /** The same, with the fields spelled as the keys of the table and of its indexes are. */
+  DynamoDbSinkSettings spelledFor(TableDefinition definition) {
+    TableDescription table = definition.table();
+    return table == null
+        ? this
+        : toBuilder()
+            .attributes(
+                attributes.spelledAs(
+                    table.attributeDefinitions().stream()
+                        .map(AttributeDefinition::attributeName)
+                        .collect(Collectors.toList())))
+            .build();
+  }
+
+  /** With whole items, the fields beside them take no part in the key. */
+  void requireFitFor(List<String> key) {
+    if (itemColumn == null) {
+      attributes.requireFitFor(key, upstreamKey, address.toString());
+    } else {
+      upstreamKey.requireWholeIn(address.toString(), key);
+    }
+  }
+
+  /** DynamoDB compares the stored forms, so those must sort as the values do. */
+  private static int versionColumn(JobOptions options, Upstream upstream, List<Field> attributes) {
+    if (options.get(DynamoDbSinkFactory.WRITE_MODE) == WriteMode.INSERT) {
+      throw options.invalid(
+          "write_mode = insert never overwrites, so it contradicts version_column; remove one");
+    }
+    int index = upstream.indexOf(options, DynamoDbSinkFactory.VERSION_COLUMN);
+    FieldType type = attributes.get(index).type();
+    TimeFormat format = type.timeFormat();
+    if (format != null
+        ? format.isPattern()
+        : !type.kind().isNumber()
+            && type.kind() != FieldType.Kind.DATE
+            && type.kind() != FieldType.Kind.TIMESTAMP) {
+      throw options.invalid(
+          "option version_column needs a number, a DATE, a TIMESTAMP, or a time as iso_utc or since the epoch; "
+              + Excerpt.of(attributes.get(index).name())
+              + " would not sort");
+    }
+    return index;
   }
 
   private static RetryPolicy retries(JobOptions options) {
@@ -157,7 +240,7 @@ class DynamoDbSinkSettings implements Serializable {
   }
 
   private static List<Integer> setColumns(JobOptions options, Upstream upstream) {
-    List<Integer> indexes = upstream.indexesOf(options, DynamoDbSinkFactory.SET_COLUMNS);
+    List<Integer> indexes = upstream.remainingIndexesOf(options, DynamoDbSinkFactory.SET_COLUMNS);
     for (int index : indexes) {
       Field field = upstream.fields().get(index);
       if (!canBeSet(field)) {
@@ -176,11 +259,11 @@ class DynamoDbSinkSettings implements Serializable {
 
   private static int itemColumn(JobOptions options, Upstream upstream) {
 
-    if (options.get(DynamoDbSinkFactory.WRITE_MODE) != WriteMode.PUT
+    if (options.get(DynamoDbSinkFactory.WRITE_MODE) == WriteMode.UPDATE
         || options.get(DynamoDbSinkFactory.NULL_MODE) != NullMode.NULL
         || options.get(SinkOptions.MULTI_TABLE_SINK_REPLICA) > 1) {
       throw options.invalid(
-          "option item_column stores items exactly as they are, in order; leave write_mode, null_mode and multi_table_sink_replica at their defaults");
+          "option item_column stores items exactly as they are, in order; leave null_mode and multi_table_sink_replica at their defaults, and write_mode at put or insert");
     }
     int index = upstream.indexOf(options, DynamoDbSinkFactory.ITEM_COLUMN);
     if (upstream.fields().get(index).type().kind() != FieldType.Kind.STRING) {
@@ -189,22 +272,40 @@ class DynamoDbSinkSettings implements Serializable {
     return index;
   }
 
-  private static List<Field> keyColumns(JobOptions options, Upstream upstream) {
+  private static List<Field> keyColumns(
+      JobOptions options, Upstream upstream, ItemFields attributes) {
     boolean given = options.has(DynamoDbSinkFactory.KEY_COLUMNS);
     List<String> names =
-        given ? options.get(DynamoDbSinkFactory.KEY_COLUMNS) : upstream.primaryKey();
+        given ? options.get(DynamoDbSinkFactory.KEY_COLUMNS) : defaultKey(upstream, attributes);
     // An upstream key that a transform has taken apart is no fault unless it comes to be needed.
-    if (!given && !Field.names(upstream.fields()).containsAll(names)) {
+    if (!given && !Field.names(attributes.all()).containsAll(names)) {
       return new ArrayList<>();
     }
     List<Field> columns = new ArrayList<>();
-    for (int index : upstream.indexesOf(names, options, DynamoDbSinkFactory.KEY_COLUMNS)) {
-      Field field = upstream.fields().get(index);
+    for (int index :
+        upstream
+            .with(RowSchema.of(attributes.all()))
+            .indexesOf(names, options, DynamoDbSinkFactory.KEY_COLUMNS)) {
+      Field field = attributes.all().get(index);
       // In a copy of whole items, a key that upstream shows as digits is a number in the item.
       boolean number =
           options.has(DynamoDbSinkFactory.ITEM_COLUMN) && upstream.hints(FieldHint.DIGITS, field);
       columns.add(number ? new Field(field.name(), FieldType.of(BasicType.LONG_TYPE)) : field);
     }
     return columns;
+  }
+
+  /**
+   * Templates that are called PK and SK are the key, as is the custom in tables that have such
+   * keys.
+   */
+  private static List<String> defaultKey(Upstream upstream, ItemFields attributes) {
+    List<String> names =
+        Stream.of("PK", "SK")
+            .map(name -> Field.indexOf(attributes.all(), name))
+            .filter(attributes.templated()::contains)
+            .map(index -> attributes.all().get(index).name())
+            .collect(Collectors.toList());
+    return !names.isEmpty() && names.get(0).equalsIgnoreCase("PK") ? names : upstream.primaryKey();
   }
 }

@@ -1,14 +1,15 @@
 package io.cloudconnectors.dynamodb.sink;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import java.util.List;
-import java.util.stream.Collectors;
 import lombok.RequiredArgsConstructor;
 
 /** Where one upstream table's rows go in DynamoDB. */
@@ -34,6 +35,11 @@ final class DynamoDbSinkTable implements SinkTable {
   }
 
   @Override
+  public SinkTable replanned(JobOptions options, Upstream upstream) {
+    return new DynamoDbSinkTable(DynamoDbSinkSettings.from(options, upstream, settings.address()));
+  }
+
+  @Override
   public SinkSession open() {
     TableClient client = settings.address().open();
     try {
@@ -45,7 +51,7 @@ final class DynamoDbSinkTable implements SinkTable {
               : SinkSession.ChangelogMode.APPLY,
           writes.sender(),
           SessionState.NONE,
-          indexesOf(writes.keys().names()),
+          writes.keyFields(),
           client::close);
     } catch (RuntimeException e) {
       client.close();
@@ -57,20 +63,15 @@ final class DynamoDbSinkTable implements SinkTable {
   @Override
   public List<Integer> keyFieldsIfRecreated() {
     if (!settings.keyColumns().isEmpty()) {
-      return indexesOf(Field.names(settings.keyColumns()));
+      return settings.attributes().sourcesOf(Field.names(settings.keyColumns()));
     }
     try (TableClient client = settings.address().open()) {
-      return indexesOf(TableKeys.of(client.describe(), settings).names());
+      return new TableWrites(settings, client).keyFields();
     }
   }
 
   @Override
   public boolean limitsCapacity() {
     return settings.capacity().isLimited();
-  }
-
-  private List<Integer> indexesOf(List<String> keys) {
-    List<String> fields = Field.names(settings.fields());
-    return keys.stream().filter(fields::contains).map(fields::indexOf).collect(Collectors.toList());
   }
 }

@@ -109,7 +109,8 @@ final class FieldItems implements Items {
       this.field = field;
       this.index = index;
       this.limit = Objects.requireNonNull(keys.limits().get(field.name()));
-      this.toPart = ItemKey.partOf(field.type());
+      this.toPart =
+          ItemKey.partOf(keys.names().contains(field.name()) ? field.type().asKey() : field.type());
     }
 
     Object part(SeaTunnelRow row) {

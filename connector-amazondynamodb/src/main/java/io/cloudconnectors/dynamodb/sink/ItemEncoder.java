@@ -4,10 +4,12 @@ import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.StoreEncoder;
-import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.ItemOutput;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the rows of a changelog into entries. */
 final class ItemEncoder implements StoreEncoder {
@@ -17,6 +19,8 @@ final class ItemEncoder implements StoreEncoder {
   private final String action;
   private final Items items;
   private final WriteForm form;
+  private final UnaryOperator<SeaTunnelRow> completer;
+  private final Function<SeaTunnelRow, String> shownKey;
 
   /** If only the job names the key, and too narrowly, superseding would drop distinct items. */
   private final boolean keyIsCertain;
@@ -28,8 +32,12 @@ final class ItemEncoder implements StoreEncoder {
     }
   }
 
-  ItemEncoder(TableAddress address, TableKeys keys, Items items, WriteForm form) {
-    this.action = "write to " + address;
+  ItemEncoder(DynamoDbSinkSettings settings, TableKeys keys, Items items, WriteForm form) {
+    this.action = "write to " + settings.address();
+    ItemFields fields = settings.attributes();
+    this.completer = fields.completer(keys.names());
+    this.shownKey =
+        fields.templated().isEmpty() ? items::showKey : row -> fields.showKey(row, keys.names());
     this.items = items;
     this.form = form;
     this.keyIsCertain = keys.described();
@@ -38,25 +46,29 @@ final class ItemEncoder implements StoreEncoder {
   @Override
   public Entry upsert(SeaTunnelRow row) {
     try {
-      ItemKey key = items.key(row);
-      byte[] bytes = out.capture(json -> form.writeUpsert(out, key, row));
+      SeaTunnelRow whole = completer.apply(row);
+      ItemKey key = items.key(whole);
+      byte[] bytes = out.capture(json -> form.writeUpsert(out, key, whole));
       return new Entry(
           key, bytes, 1 + out.size() / WRITE_UNIT_BYTES, keyIsCertain && form.replaces());
     } catch (BadValueException e) {
-      throw ConnectorException.badRow(action, items.showKey(row), e);
+      throw ConnectorException.badRow(action, shownKey.apply(row), e);
     }
   }
 
   @Override
   public Entry delete(SeaTunnelRow row) {
     try {
-      return delete(items.key(row));
+      return delete(items.key(completer.apply(row)), row);
     } catch (BadValueException e) {
-      throw ConnectorException.badRow(action, items.showKey(row), e);
+      throw ConnectorException.badRow(action, shownKey.apply(row), e);
     }
   }
 
-  Entry delete(ItemKey key) {
-    return new Delete(key, out.capture(json -> form.writeDelete(json, key)), keyIsCertain);
+  Entry delete(ItemKey key, @Nullable SeaTunnelRow row) {
+    return new Delete(
+        key,
+        out.capture(json -> form.writeDelete(out, key, row)),
+        keyIsCertain && !form.isConditional());
   }
 }

@@ -12,6 +12,7 @@ import io.cloudconnectors.dynamodb.client.WireClient;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +35,16 @@ final class ItemSender implements Sender {
 
   @Override
   public void send(Batch batch) throws IOException {
-    Set<Object> unprocessed = read(wire.call(form.operation(batch), form.body(batch)), batch);
+    Set<Object> unprocessed;
+    try {
+      unprocessed = read(wire.call(form.operation(batch), form.body(batch)), batch);
+    } catch (ServiceFailure failure) {
+      if (!failure.hasCode("ConditionalCheckFailedException")) {
+        throw failure;
+      }
+      batch.skipped();
+      unprocessed = Collections.emptySet();
+    }
     List<Integer> left = new ArrayList<>();
     for (int i = 0; i < batch.entries().size() && !unprocessed.isEmpty(); i++) {
       if (unprocessed.remove(batch.entries().get(i).key())) {

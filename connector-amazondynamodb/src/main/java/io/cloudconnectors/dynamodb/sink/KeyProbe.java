@@ -66,7 +66,7 @@ final class KeyProbe {
 
   private static Object randomPart(Field column) {
     BigInteger digits = new BigInteger(120, ThreadLocalRandom.current());
-    switch (Tag.of(column.type().kind())) {
+    switch (Tag.of(column.type().storedKind())) {
       case N:
         return digits;
       case B:

@@ -3,8 +3,6 @@ package io.cloudconnectors.dynamodb.sink;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.io.SerializedString;
 import io.cloudconnectors.core.failure.ConnectorException;
-import io.cloudconnectors.core.sink.Batch;
-import io.cloudconnectors.core.sink.BatchLimits;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.dynamodb.codec.ItemKey;
 import io.cloudconnectors.dynamodb.codec.ItemOutput;
@@ -14,23 +12,17 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
-import lombok.Getter;
 import lombok.Value;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
-/** Updates that keep an item's other attributes. DynamoDB has no batch call for them. */
-final class SingleUpdates implements WriteForm {
+/** Updates that keep an item's other attributes. */
+final class SingleUpdates extends SingleWrites {
   private static final int MAX_EXPRESSION_BYTES = 4096;
 
-  @Getter
-  private final BatchLimits limits =
-      BatchLimits.builder().entries(1).bytes(Integer.MAX_VALUE).build();
-
-  private final String table;
   private final Set<Integer> skipsNull;
   private final FieldItems items;
-  private final List<String> keyNames;
+
   private final List<Attribute> attributes = new ArrayList<>();
 
   /** A field that is no key. Only its aliases stand in the expression. */
@@ -44,10 +36,10 @@ final class SingleUpdates implements WriteForm {
   }
 
   SingleUpdates(DynamoDbSinkSettings settings, FieldItems items, List<String> keyNames) {
-    this.table = settings.address().table();
+    super(settings.address().table(), items, keyNames, Condition.of(settings, keyNames));
     this.skipsNull = new HashSet<>(settings.skipsNull());
     this.items = items;
-    this.keyNames = keyNames;
+
     List<String> names = Field.names(settings.fields());
     for (int field = 0; field < names.size(); field++) {
       if (!keyNames.contains(names.get(field))) {
@@ -71,11 +63,6 @@ final class SingleUpdates implements WriteForm {
   }
 
   @Override
-  public boolean replaces() {
-    return false;
-  }
-
-  @Override
   public void writeUpsert(ItemOutput out, ItemKey key, SeaTunnelRow row) throws IOException {
     items.checkIndexKeys(row);
     List<Attribute> set = new ArrayList<>();
@@ -91,13 +78,20 @@ final class SingleUpdates implements WriteForm {
       }
     }
     JsonGenerator json = out.json();
+    Condition condition = condition();
     begin(json, key);
-    if (!set.isEmpty()) {
+    if (condition != null) {
+      condition.writeExpression(json);
+    }
+    if (!set.isEmpty() || condition != null) {
       json.writeObjectFieldStart("ExpressionAttributeValues");
       for (Attribute attribute : set) {
         items
             .member(attribute.field())
             .writeAs(attribute.valueAlias(), out, row.getField(attribute.field()));
+      }
+      if (condition != null) {
+        condition.writeValue(out, row);
       }
       json.writeEndObject();
     }
@@ -107,6 +101,9 @@ final class SingleUpdates implements WriteForm {
       set.addAll(removed);
       for (Attribute attribute : set) {
         json.writeStringField(attribute.nameAlias(), attribute.name());
+      }
+      if (condition != null) {
+        condition.writeName(json);
       }
       json.writeEndObject();
     }
@@ -122,26 +119,7 @@ final class SingleUpdates implements WriteForm {
   }
 
   @Override
-  public void writeDelete(JsonGenerator json, ItemKey key) throws IOException {
-    begin(json, key);
-    json.writeEndObject();
-  }
-
-  private void begin(JsonGenerator json, ItemKey key) throws IOException {
-    json.writeStartObject();
-    json.writeStringField("TableName", table);
-    json.writeStringField("ReturnConsumedCapacity", "TOTAL");
-    json.writeFieldName("Key");
-    key.write(json, keyNames);
-  }
-
-  @Override
-  public String operation(Batch batch) {
-    return batch.entries().get(0) instanceof ItemEncoder.Delete ? "DeleteItem" : "UpdateItem";
-  }
-
-  @Override
-  public byte[] body(Batch batch) {
-    return batch.entries().get(0).bytes();
+  String upsertOperation() {
+    return "UpdateItem";
   }
 }

@@ -69,10 +69,10 @@ class TableKeys {
               + " set key_columns to the partition key and, if there is one, the sort key"
               + (columns.isEmpty() ? "" : "; " + Field.names(columns) + " are too many"));
     }
-    settings.upstreamKey().requireWholeIn(settings.address().toString(), Field.names(columns));
+    settings.requireFitFor(Field.names(columns));
     List<AttributeDefinition> keys = new ArrayList<>();
     for (Field column : columns) {
-      Tag tag = Tag.of(column.type().kind());
+      Tag tag = Tag.of(column.type().storedKind());
       if (!tag.isKeyType()) {
         throw ConnectorException.invalidJob(
             "The "
@@ -94,7 +94,7 @@ class TableKeys {
 
   private static TableKeys described(TableDescription table, DynamoDbSinkSettings settings) {
     List<String> names = TableClient.keyNames(table.keySchema());
-    settings.upstreamKey().requireWholeIn(settings.address().toString(), names);
+    settings.requireFitFor(names);
     if (settings.itemColumn() == null) {
       checkFields(table, names, settings);
     }
@@ -118,12 +118,12 @@ class TableKeys {
                 + name
                 + ", which is a key of "
                 + settings.address()
-                + "; names are case-sensitive, and the fields are "
+                + "; give it one in key_templates, or rename one of "
                 + Excerpt.of(fields));
       }
       Tag needed = Tag.valueOf(key.attributeTypeAsString());
       FieldType type = index < 0 ? null : settings.fields().get(index).type();
-      if (type != null && Tag.of(type.kind()) != needed) {
+      if (type != null && Tag.of(type.storedKind()) != needed) {
         throw ConnectorException.invalidJob(
             "The field "
                 + name

@@ -2,10 +2,13 @@ package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
+import io.cloudconnectors.dynamodb.client.TableAddress;
+import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -101,5 +104,15 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
   @Override
   protected SourceTable table(JobOptions options) {
     return DynamoDbSourceTable.plan(DynamoDbSourceSettings.from(options));
+  }
+
+  @Override
+  public Option<String> tableOption() {
+    return DynamoDbOptions.TABLE;
+  }
+
+  @Override
+  public List<String> tableNames(JobOptions options) {
+    return TableAddress.namesOfAll(options, SourceOptions.retries(options));
   }
 }

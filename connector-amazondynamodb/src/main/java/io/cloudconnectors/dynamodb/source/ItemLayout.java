@@ -2,6 +2,7 @@ package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeFormats;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
@@ -30,6 +31,7 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.catalog.Column;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.BasicType;
+import org.apache.seatunnel.api.table.type.LocalTimeType;
 import org.apache.seatunnel.api.table.type.PrimitiveByteArrayType;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +83,7 @@ final class ItemLayout implements Serializable {
             DynamoDbOptions.PLUGIN,
             options.overriddenBy(Collections.singletonMap(SourceOptions.SCHEMA.key(), schema)),
             settings.address().bareName());
+    table = withTimestamps(table, TimeFormats.given(options).keySet());
     List<String> inexact = new ArrayList<>(sample.attributesWith(FieldHint.INEXACT));
     List<String> absent = new ArrayList<>(sample.attributesWith(FieldHint.ABSENT_IF_NULL));
     if (!sample.whole() || settings.start() != null) {
@@ -99,11 +102,12 @@ final class ItemLayout implements Serializable {
   private static ItemLayout of(
       DynamoDbSourceSettings settings,
       ScanTarget target,
-      CatalogTable table,
+      CatalogTable declared,
       LastColumn last,
       @Nullable String lastName,
       String inferredSchema) {
-    List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
+    CatalogTable table = TimeFormats.noteOn(declared, settings.options());
+    List<Field> fields = TimeFormats.fieldsOf(settings.options(), table);
     requireProjected(settings, target, fields);
     if (lastName == null) {
       return new ItemLayout(table, fields, target.positionNames(), inferredSchema, LastColumn.NONE);
@@ -132,6 +136,20 @@ final class ItemLayout implements Serializable {
         target.positionNames(),
         inferredSchema,
         last);
+  }
+
+  /** A sample cannot tell a time from a number or a text, but a format does. */
+  private static CatalogTable withTimestamps(CatalogTable table, Set<String> names) {
+    List<Field> fields = FieldType.of(table.getSeaTunnelRowType()).fields();
+    List<Column> columns = new ArrayList<>(table.getTableSchema().getColumns());
+    names.stream()
+        .mapToInt(name -> TimeFormats.indexOf(fields, name))
+        .filter(index -> index >= 0)
+        .forEach(index ->
+            columns.set(
+                index,
+                Schemas.column(fields.get(index).name(), LocalTimeType.LOCAL_DATE_TIME_TYPE)));
+    return Schemas.withColumns(table, columns);
   }
 
   private static String unusedName(CatalogTable table) {

@@ -13,6 +13,24 @@ public final class ColumnSizes {
    * The column with these in place of what it leaves unset; as it is on a version without scales.
    */
   public static Column withDefaults(Column column, @Nullable Long length, @Nullable Integer scale) {
+    return copy(column, length, scale, column.isNullable());
+  }
+
+  /**
+   * The column as one that holds no null, and with this type of a database's own unless the job has
+   * given it a length.
+   */
+  public static Column asKey(Column column, @Nullable String sourceType) {
+    Column key = copy(column, null, null, false);
+    Object typed =
+        sourceType == null || isSet(Internals.call(key, "getColumnLength"))
+            ? null
+            : Internals.invoke(key, "reSourceType", sourceType);
+    return typed == null ? key : (Column) typed;
+  }
+
+  private static Column copy(
+      Column column, @Nullable Long length, @Nullable Integer scale, boolean nullable) {
     Object ownLength = Internals.call(column, "getColumnLength");
     Object ownScale = Internals.call(column, "getScale");
     try {
@@ -33,7 +51,7 @@ public final class ColumnSizes {
                   column.getDataType(),
                   isSet(ownLength) ? ownLength : length,
                   isSet(ownScale) ? ownScale : scale,
-                  column.isNullable(),
+                  nullable,
                   column.getDefaultValue(),
                   column.getComment());
     } catch (ReflectiveOperationException e) {

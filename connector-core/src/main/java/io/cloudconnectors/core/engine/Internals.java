@@ -1,9 +1,11 @@
 package io.cloudconnectors.core.engine;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,31 @@ final class Internals {
       return found;
     } catch (ReflectiveOperationException e) {
       return null;
+    }
+  }
+
+  /** Calls the public method of this name that takes so many arguments. */
+  static @Nullable Object invoke(@Nullable Object owner, String name, Object... arguments) {
+    for (Method method : owner == null ? new Method[0] : owner.getClass().getMethods()) {
+      if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+        try {
+          return method.invoke(owner, arguments);
+        } catch (ReflectiveOperationException e) {
+          throw new LinkageError("The engine's " + name + " failed", e);
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Sets a field that the owner's own class declares. */
+  static void set(@Nullable Object owner, String name, Object value) {
+    try {
+      Field field = Objects.requireNonNull(owner).getClass().getDeclaredField(name);
+      field.setAccessible(true);
+      field.set(owner, value);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("This engine has no " + name, e);
     }
   }
 

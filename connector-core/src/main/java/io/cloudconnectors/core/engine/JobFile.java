@@ -20,16 +20,43 @@ import org.jspecify.annotations.Nullable;
 public final class JobFile {
   private static final Pattern ARGUMENT = Pattern.compile(" (?:--config|-c)[ =](.+?)(?= -|$)");
 
+  /**
+   * This matches the option of SeaTunnel 2.3.8 and that of later versions, with their dots kept or
+   * taken for blocks.
+   */
+  private static final Pattern ANNOUNCING =
+      Pattern.compile("(?i)(include\\W+schema\\W+changes|schema-changes\\W+enabled)\\W+true");
+
   private JobFile() {}
 
   /** The name of a source that emits updates or deletes, if the job can be found and has one. */
   public static Optional<String> changelogSource() {
+    try {
+      return find().flatMap(JobFile::changelogSource);
+    } catch (ConfigException malformed) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * Whether a source of the job is set to announce schema changes; empty if the job cannot be
+   * found.
+   */
+  public static Optional<Boolean> announcesSchemaChanges() {
+    return find().map(JobFile::announcesSchemaChanges);
+  }
+
+  static boolean announcesSchemaChanges(Config job) {
+    return ANNOUNCING.matcher(job.root().render(ConfigRenderOptions.concise())).find();
+  }
+
+  private static Optional<Config> find() {
     Matcher path = ARGUMENT.matcher(System.getProperty("sun.java.command", ""));
     if (!path.find() || !new File(path.group(1)).isFile()) {
       return Optional.empty();
     }
     try {
-      return changelogSource(ConfigFactory.parseFile(new File(path.group(1))));
+      return Optional.of(ConfigFactory.parseFile(new File(path.group(1))));
     } catch (ConfigException otherLanguage) {
       return Optional.empty();
     }

@@ -1,10 +1,12 @@
 package io.cloudconnectors.core.engine;
 
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.source.SourceReader;
 
@@ -22,12 +24,20 @@ public final class ZetaQueues {
   /** What takes rows from the queues of the sinks of several tables, each on its own thread. */
   private final List<Object> consumers;
 
+  /**
+   * Whether the rows go straight to sinks that are all ours. A transform may not know a schema
+   * change, and another sink may fail on it.
+   */
+  @Getter private final boolean endInOurSinks;
+
   /** Finds the queues once rows may flow. There are none on another engine. */
   public static ZetaQueues after(SourceReader.Context reader) {
     Object group =
         Internals.field(reader, "sourceActionLifeCycle", "runningTask", "taskBelongGroup");
     List<Collection<?>> queues = new ArrayList<>();
     List<Object> consumers = new ArrayList<>();
+    List<Object> writers = new ArrayList<>();
+    boolean foreign = false;
     for (Object queue : Internals.each(Internals.field(group, "blockingQueueCache"))) {
       // Later versions pair each queue with a counter.
       queues.add(
@@ -35,12 +45,29 @@ public final class ZetaQueues {
     }
     for (Object task : Internals.each(Internals.field(group, "tasks"))) {
       for (Object step : Internals.each(Internals.field(task, "allCycles"))) {
+        Collection<?> own = Internals.each(Internals.field(step, "writer", "sinkWriters"));
+        writers.addAll(own);
+        foreign |=
+            !step.getClass().getSimpleName().matches("(Source|IntermediateQueue)FlowLifeCycle")
+                && own.isEmpty();
         consumers.addAll(Internals.each(Internals.field(step, "writer", "runnable")));
         Internals.each(Internals.field(step, "writer", "blockingQueues"))
             .forEach(queue -> queues.add(Internals.each(queue)));
       }
     }
-    return new ZetaQueues(queues, consumers);
+    return new ZetaQueues(
+        queues,
+        consumers,
+        !foreign && !writers.isEmpty() && writers.stream().allMatch(ZetaQueues::isOurs));
+  }
+
+  /** Each connector has core under a package of its own. */
+  private static boolean isOurs(Object writer) {
+    return Proxy.isProxyClass(writer.getClass())
+        && Proxy.getInvocationHandler(writer)
+            .getClass()
+            .getName()
+            .startsWith("io.cloudconnectors.");
   }
 
   public boolean exist() {

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.option;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * case, with or without underscores; text is trimmed, and blank text is an option left out.
  */
 @Slf4j
-public final class JobOptions {
+@SuppressWarnings(
+    "serial") // The engine's parser makes only the JDK's collections, which are serializable.
+public final class JobOptions implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** The rate of a job that sets no limit. */
   public static final double UNLIMITED = Double.POSITIVE_INFINITY;
 
@@ -167,6 +172,20 @@ public final class JobOptions {
   public @Nullable Secret secret(Option<String> option) {
     String value = find(option);
     return value == null ? null : new Secret(value);
+  }
+
+  /** The values of the options that the job sets, as a block that can be read again. */
+  public Map<String, Object> block() {
+    return new HashMap<>(values);
+  }
+
+  /** The same, for only these of the options. */
+  public Map<String, Object> only(List<Option<?>> options) {
+    Map<String, Object> block = block();
+    block
+        .keySet()
+        .retainAll(options.stream().map(option -> fold(option.key())).collect(Collectors.toSet()));
+    return block;
   }
 
   /** An error that names this plugin. */

@@ -18,7 +18,6 @@ final class MistakenNames {
       Stream.of(
               "url endpoint emulator_host",
               "table topic table_name",
-              "tables_configs table_list",
               "project_id project",
               "access_key_id accessId",
               "secret_access_key accessKey",

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.option;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
@@ -16,7 +17,7 @@ public abstract class PluginFactory implements Factory {
   /**
    * Declares a plugin.
    *
-   * @param role "source" or "sink"
+   * @param role "source", "sink" or "catalog"
    * @param options all of them, in groups
    */
   protected PluginFactory(String plugin, String role, List<List<Option<?>>> options) {
@@ -30,14 +31,36 @@ public abstract class PluginFactory implements Factory {
     return plugin;
   }
 
-  /** The engine is to require nothing, since our own messages say more. */
+  /** The option that names a table: "table" or "topic". */
+  public abstract Option<String> tableOption();
+
+  /** The options without which the plugin cannot run, for SeaTunnel's web console. */
+  public List<Option<?>> required() {
+    return Collections.emptyList();
+  }
+
+  /**
+   * The engine would refuse a required option that is spelled in another letter case, or stands in
+   * each entry of a list. So each falls back on a key that every block has, and our own check
+   * decides, whose message says more.
+   */
   @Override
   public final OptionRule optionRule() {
-    return OptionRule.builder().optional(declared.toArray(new Option<?>[0])).build();
+    OptionRule.Builder rule = OptionRule.builder();
+    for (Option<?> option : declared) {
+      if (required().contains(option)) {
+        rule.required(
+            OptionBuilders.text(option.key(), option.getDescription())
+                .withFallbackKeys("plugin_name"));
+      } else {
+        rule.optional(option);
+      }
+    }
+    return rule.build();
   }
 
   /** Reads the plugin's block of a job. */
-  protected final JobOptions read(ReadonlyConfig block) {
+  public final JobOptions read(ReadonlyConfig block) {
     return JobOptions.of(plugin + " " + role, declared, block);
   }
 }

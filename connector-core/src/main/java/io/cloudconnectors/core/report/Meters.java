@@ -24,6 +24,7 @@ public final class Meters {
     RETRIES("Retries"),
     THROTTLES("Throttles"),
     BAD_ROWS("BadRows"),
+    SKIPPED_ROWS("SkippedRows"),
     CONSUMED_CAPACITY("ConsumedCapacity"),
     /** A level, and not a sum. */
     STREAM_LAG_MS("StreamLagMs");

@@ -22,6 +22,8 @@ public final class Batch {
   /** What the request cost; zero if the service does not say. */
   @Getter private double consumedUnits;
 
+  @Getter private int skippedRows;
+
   private final BitSet runStarts;
   private final BitSet stored;
   private final Map<Integer, ServiceFailure> failures = new HashMap<>();
@@ -53,6 +55,14 @@ public final class Batch {
   public void failed(int index, ServiceFailure failure) {
     stored.clear(index);
     failures.put(index, failure);
+  }
+
+  /**
+   * Records that a stored entry has changed nothing, because the table holds a row that takes
+   * precedence.
+   */
+  public void skipped() {
+    skippedRows++;
   }
 
   public void consumed(double units) {

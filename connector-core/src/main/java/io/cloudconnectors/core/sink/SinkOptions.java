@@ -53,6 +53,11 @@ public final class SinkOptions {
           .defaultValue(SinkSettings.DataMode.APPEND_DATA)
           .withDescription("What to do about the table's rows at start.");
 
+  static final Option<SinkSettings.OnSchemaChange> ON_SCHEMA_CHANGE =
+      Options.key("on_schema_change")
+          .enumType(SinkSettings.OnSchemaChange.class)
+          .defaultValue(SinkSettings.OnSchemaChange.FOLLOW)
+          .withDescription("Whether an upstream ALTER TABLE is followed, or fails the job.");
   static final Option<Double> MAX_ROWS_PER_SECOND =
       Options.key("max_rows_per_second")
           .doubleType()
@@ -87,6 +92,7 @@ public final class SinkOptions {
           MULTI_TABLE_SINK_REPLICA,
           SCHEMA_SAVE_MODE,
           DATA_SAVE_MODE,
+          ON_SCHEMA_CHANGE,
           MAX_ROWS_PER_SECOND,
           BadRowPolicy.ON_BAD_ROW,
           BadRowPolicy.DEAD_LETTER_PATH,

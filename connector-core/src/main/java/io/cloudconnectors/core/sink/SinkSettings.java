@@ -29,6 +29,12 @@ public class SinkSettings implements Serializable {
     ERROR_WHEN_DATA_EXISTS
   }
 
+  /** The values of {@code on_schema_change}. */
+  public enum OnSchemaChange {
+    FOLLOW,
+    FAIL
+  }
+
   /** Keeps sums of times far from overflow. */
   private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(3650);
 
@@ -38,11 +44,18 @@ public class SinkSettings implements Serializable {
   int replicas;
   SchemaMode schemaMode;
   DataMode dataMode;
+  OnSchemaChange onSchemaChange;
   double maxRowsPerSecond;
   BadRowPolicy badRows;
 
   /** This is the value in the sink's block, for engines that do not tell a writer. */
   @Nullable Integer parallelism;
+
+  /** Whether the job may create a table, or add to one. */
+  public boolean mayCreate() {
+    return schemaMode == SchemaMode.CREATE_SCHEMA_WHEN_NOT_EXIST
+        || schemaMode == SchemaMode.RECREATE_SCHEMA;
+  }
 
   public static SinkSettings from(JobOptions options) {
     return builder()
@@ -53,6 +66,7 @@ public class SinkSettings implements Serializable {
         .replicas(options.atLeast(SinkOptions.MULTI_TABLE_SINK_REPLICA, 1))
         .schemaMode(options.get(SinkOptions.SCHEMA_SAVE_MODE))
         .dataMode(options.get(SinkOptions.DATA_SAVE_MODE))
+        .onSchemaChange(options.get(SinkOptions.ON_SCHEMA_CHANGE))
         .maxRowsPerSecond(options.rate(SinkOptions.MAX_ROWS_PER_SECOND))
         .badRows(BadRowPolicy.from(options))
         .parallelism(options.find(SinkOptions.PARALLELISM))

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
 import java.util.List;
 
@@ -18,6 +19,12 @@ public interface SinkTable extends Serializable {
   RetryPolicy retries();
 
   TableAdmin administer();
+
+  /**
+   * The plan for the same table and options after a schema change. It is made on a worker, so it
+   * keeps the connection of this one.
+   */
+  SinkTable replanned(JobOptions options, Upstream upstream);
 
   /** Connects, and fails if the table is missing or the rows cannot fit it. Writes nothing. */
   SinkSession open();

@@ -26,6 +26,15 @@ public interface TableAdmin extends AutoCloseable {
   /** Adds to an existing table what the rows need, such as column families. */
   default void addMissingParts() {}
 
+  /**
+   * Readies the table for rows whose schema was another until now. Every writer calls it, so it
+   * must be safe to repeat.
+   *
+   * @param mayAdd whether the save mode allows adding to the table
+   * @throws BadValueException if the table cannot follow; its message says why, and what to do
+   */
+  void follow(RowSchema before, boolean mayAdd);
+
   /** Drops the table and creates it from the rows' schema, having made sure that it can. */
   void recreate();
 

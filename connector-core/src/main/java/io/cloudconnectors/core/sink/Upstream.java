@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
@@ -34,8 +35,13 @@ public class Upstream implements Serializable {
   /** The name in the service that it comes from, which may be one that a path cannot hold. */
   String name;
 
-  /** A ROW. */
-  FieldType rowType;
+  RowSchema schema;
+
+  /**
+   * Whether the schema is the one that the job was planned with, for which its options were
+   * written.
+   */
+  boolean asPlanned;
 
   /** It is empty if it has none. */
   List<String> primaryKey;
@@ -51,14 +57,49 @@ public class Upstream implements Serializable {
     return new Upstream(
         table.getTableId().toTablePath(),
         TableHints.name(table),
-        FieldType.of(table.getSeaTunnelRowType()),
+        RowSchema.of(FieldType.of(table.getSeaTunnelRowType()).fields()),
+        true,
         TableHints.key(table),
         TableHints.notes(table),
         TableHints.isOurs(table));
   }
 
+  public Upstream with(RowSchema other) {
+    return new Upstream(path, name, other, false, primaryKey, notes, ours);
+  }
+
   public List<Field> fields() {
-    return rowType.fields();
+    return schema.fields();
+  }
+
+  public FieldType rowType() {
+    return FieldType.rowOf(fields());
+  }
+
+  /**
+   * The index of the field that an option calls so, perhaps by a former name; -1 if there is none.
+   */
+  public int find(String field) {
+    int index = Field.indexOf(fields(), field);
+    return index >= 0
+        ? index
+        : schema.renamed().entrySet().stream()
+            .filter(names -> names.getKey().equalsIgnoreCase(field))
+            .map(names -> Field.indexOf(fields(), names.getValue()))
+            .findFirst()
+            .orElse(-1);
+  }
+
+  /**
+   * The indexes of the fields that an option lists for a way of storing them. A schema change may
+   * have dropped any.
+   */
+  public List<Integer> remainingIndexesOf(JobOptions options, Option<List<String>> option) {
+    List<String> names = options.has(option) ? options.get(option) : Collections.emptyList();
+    return indexesOf(
+        names.stream().filter(each -> asPlanned || find(each) >= 0).collect(Collectors.toList()),
+        options,
+        option);
   }
 
   /** Whether the source gave this hint about the field. */
@@ -67,12 +108,18 @@ public class Upstream implements Serializable {
   }
 
   /**
-   * Whether the engine pads the field's values, so that they are not spelled as they were stored.
+   * Fails if the engine pads the values of a field that goes into a key as text, so that they are
+   * not spelled as they were stored.
    */
-  public boolean isPadded(Field field) {
-    return Engine.current() != Engine.ZETA
+  public void requireUnpadded(JobOptions options, Field field) {
+    if (Engine.current() != Engine.ZETA
         && field.type().kind() == FieldType.Kind.DECIMAL
-        && hints(FieldHint.ANY_SCALE, field);
+        && hints(FieldHint.ANY_SCALE, field)) {
+      throw options.invalid(
+          "this engine would pad the key field "
+              + Excerpt.of(field.name())
+              + " to 18 decimal places; give the source a schema with the field's own scale");
+    }
   }
 
   /** The option's text with this table's names in place of {@code ${table}} and its kin. */
@@ -125,7 +172,7 @@ public class Upstream implements Serializable {
   public List<Integer> indexesOf(List<String> names, JobOptions options, Option<?> option) {
     List<Integer> indexes = new ArrayList<>();
     for (String each : names) {
-      int index = Field.indexOf(fields(), each);
+      int index = find(each);
       if (index < 0) {
         throw options.invalid(
             "option "

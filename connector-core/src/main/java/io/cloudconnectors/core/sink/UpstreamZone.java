@@ -40,7 +40,9 @@ public final class UpstreamZone implements Serializable {
     }
     ZoneId own = ZoneId.systemDefault();
     if (upstream.ours()
-        ? upstream.hints(FieldHint.LOCAL_TIME, field)
+        ? (upstream.hints(FieldHint.LOCAL_TIME, field)
+            || (!upstream.asPlanned()
+                && upstream.notes().containsKey(TimeZoneOption.TIME_ZONE.key())))
         : !own.normalized().equals(ZoneOffset.UTC)) {
       throw ConnectorException.invalidJob(
           "Cannot write to "

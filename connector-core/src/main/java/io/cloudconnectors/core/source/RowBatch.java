@@ -7,6 +7,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import lombok.Getter;
+import lombok.Setter;
+import org.apache.seatunnel.api.table.catalog.Column;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,12 @@ public final class RowBatch {
   private long pauseNanos;
   private @Nullable CompletionStage<?> arrival;
   private List<Split> successors = Collections.emptyList();
+
+  /**
+   * The columns that the table has gained since it was planned. Any of the rows may end with the
+   * first few of them.
+   */
+  @Setter private List<Column> appended = Collections.emptyList();
 
   /** An estimate of what the decoded rows take. */
   private long heapBytes = 64;
@@ -127,6 +135,7 @@ public final class RowBatch {
     rows.addAll(0, earlier.rows);
     badRecords.addAll(0, earlier.badRecords);
     heapBytes += earlier.heapBytes;
+    appended = appended.size() < earlier.appended.size() ? earlier.appended : appended;
     position = position == null ? earlier.position : position;
   }
 

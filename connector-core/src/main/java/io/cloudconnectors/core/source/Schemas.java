@@ -19,6 +19,7 @@ import org.apache.seatunnel.api.table.catalog.PhysicalColumn;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the table that a source produces from the job's {@code schema}. */
 public final class Schemas {
@@ -59,7 +60,7 @@ public final class Schemas {
       String plugin, JobOptions options, String serviceName, TableSchema schema) {
     String name =
         OUTPUT_NAMES.stream()
-            .filter(output -> options.has(output) && !options.has(SourceOptions.TABLES_CONFIGS))
+            .filter(output -> options.has(output) && !SourceOptions.mayReadSeveral(options))
             .map(options::get)
             .findFirst()
             .orElse(serviceName);
@@ -85,7 +86,7 @@ public final class Schemas {
     return with(table, columns, table.getTableSchema().getPrimaryKey());
   }
 
-  private static CatalogTable with(CatalogTable table, List<Column> columns, PrimaryKey key) {
+  static CatalogTable with(CatalogTable table, List<Column> columns, @Nullable PrimaryKey key) {
     return CatalogTable.of(
         table.getTableId(),
         TableSchema.builder()

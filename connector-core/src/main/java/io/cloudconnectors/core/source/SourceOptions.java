@@ -22,6 +22,25 @@ public final class SourceOptions {
           .type(new TypeReference<List<Map<String, Object>>>() {})
           .noDefaultValue()
           .withDescription("Several tables. Each entry inherits the options that it does not set.");
+  public static final Option<String> TABLE_PATTERN =
+      OptionBuilders.text(
+          "table_pattern", "Reads every table whose whole name matches this regular expression.");
+  static final Option<Boolean> NESTED_AS_JSON =
+      Options.key("nested_as_json")
+          .booleanType()
+          .defaultValue(false)
+          .withDescription("Gives maps, lists and rows as JSON text.");
+  static final Option<Export.Names> COLUMN_NAMES =
+      Options.key("column_names")
+          .enumType(Export.Names.class)
+          .defaultValue(Export.Names.STORED)
+          .withDescription(
+              "Whether fields keep their names, or get ones that SQL and Parquet take.");
+  public static final Option<List<Map<String, Object>>> TABLE_LIST =
+      Options.key("table_list")
+          .type(new TypeReference<List<Map<String, Object>>>() {})
+          .noDefaultValue()
+          .withDescription("SeaTunnel's other name for tables_configs.");
   private static final Option<Long> READ_TIMEOUT_MS =
       Options.key("read_timeout_ms")
           .longType()
@@ -32,12 +51,21 @@ public final class SourceOptions {
       OptionBuilders.group(
           SCHEMA,
           TABLES_CONFIGS,
+          TABLE_LIST,
+          TABLE_PATTERN,
+          NESTED_AS_JSON,
+          COLUMN_NAMES,
           READ_TIMEOUT_MS,
           BadRowPolicy.ON_BAD_ROW,
           BadRowPolicy.DEAD_LETTER_PATH,
           BadRowPolicy.MAX_BAD_ROWS);
 
   private SourceOptions() {}
+
+  /** Whether the job lists tables or gives a pattern, whatever their number turns out to be. */
+  static boolean mayReadSeveral(JobOptions options) {
+    return options.has(TABLES_CONFIGS) || options.has(TABLE_LIST) || options.has(TABLE_PATTERN);
+  }
 
   /** The policy of a source's reads and control calls. */
   public static RetryPolicy retries(JobOptions options) {

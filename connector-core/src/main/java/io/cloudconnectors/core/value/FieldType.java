@@ -3,6 +3,9 @@ package io.cloudconnectors.core.value;
 import io.cloudconnectors.core.engine.EngineFeatures;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
@@ -17,8 +20,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import lombok.AccessLevel;
+import lombok.AllArgsConstructor;
+import lombok.EqualsAndHashCode;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.With;
 import org.apache.seatunnel.api.table.type.ArrayType;
 import org.apache.seatunnel.api.table.type.BasicType;
 import org.apache.seatunnel.api.table.type.DecimalType;
@@ -26,9 +32,11 @@ import org.apache.seatunnel.api.table.type.MapType;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
+import org.jspecify.annotations.Nullable;
 
 /** A SeaTunnel type as codecs plan with it, the same on every version of SeaTunnel. */
-@RequiredArgsConstructor(access = AccessLevel.PRIVATE)
+@AllArgsConstructor(access = AccessLevel.PRIVATE)
+@EqualsAndHashCode
 @SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
 public final class FieldType implements Serializable {
   private static final long serialVersionUID = 1L;
@@ -63,6 +71,10 @@ public final class FieldType implements Serializable {
       return Number.class.isAssignableFrom(valueClass);
     }
 
+    public boolean isTime() {
+      return this == DATE || this == TIME || this == TIMESTAMP || this == TIMESTAMP_TZ;
+    }
+
     public boolean isNested() {
       return this == ARRAY || this == MAP || this == ROW;
     }
@@ -77,6 +89,13 @@ public final class FieldType implements Serializable {
   @Getter private final int precision;
 
   @Getter private final int scale;
+
+  /** It is null unless the job has chosen how this date or time is stored. */
+  @Getter @With private final @Nullable TimeFormat timeFormat;
+
+  private FieldType(Kind kind, List<Field> fields, int precision, int scale) {
+    this(kind, fields, precision, scale, null);
+  }
 
   public static FieldType of(SeaTunnelDataType<?> type) {
     // The switch is on names, since some of these types are missing from some versions.
@@ -101,7 +120,7 @@ public final class FieldType implements Serializable {
         for (int i = 0; i < row.getTotalFields(); i++) {
           members.add(new Field(row.getFieldName(i), of(row.getFieldType(i))));
         }
-        return new FieldType(Kind.ROW, members, 0, 0);
+        return rowOf(members);
       default:
         return composed(name.endsWith("_VECTOR") ? Kind.VECTOR : kindNamed(name));
     }
@@ -124,6 +143,34 @@ public final class FieldType implements Serializable {
     return new FieldType(kind, fields, 0, 0);
   }
 
+  public static FieldType rowOf(List<Field> members) {
+    return new FieldType(Kind.ROW, members, 0, 0);
+  }
+
+  /** Checkpoints keep these bytes, so every later release must read them. */
+  public static void writeFields(DataOutput out, List<Field> fields) throws IOException {
+    out.writeInt(fields.size());
+    for (Field field : fields) {
+      out.writeUTF(field.name());
+      out.writeUTF(field.type().kind.name());
+      out.writeInt(field.type().precision);
+      out.writeInt(field.type().scale);
+      writeFields(out, field.type().fields);
+    }
+  }
+
+  public static List<Field> readFields(DataInput in) throws IOException {
+    List<Field> fields = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      String name = in.readUTF();
+      Kind kind = Kind.valueOf(in.readUTF());
+      int precision = in.readInt();
+      int scale = in.readInt();
+      fields.add(new Field(name, new FieldType(kind, readFields(in), precision, scale)));
+    }
+    return fields;
+  }
+
   /** The type of an ARRAY's elements or a MAP's values. */
   public FieldType element() {
     return fields.get(fields.size() - 1).type();
@@ -132,6 +179,16 @@ public final class FieldType implements Serializable {
   /** Whether it is a vector whose bytes are big-endian floats. */
   public boolean isFloatVector() {
     return kind == Kind.VECTOR && !fields.isEmpty();
+  }
+
+  /** The kind of what is stored, which for a time may be a number. */
+  public Kind storedKind() {
+    return timeFormat != null && timeFormat.isNumber() ? Kind.BIGINT : kind;
+  }
+
+  /** The same type for a part of a key, where a time must not be cut short. */
+  public FieldType asKey() {
+    return timeFormat == null ? this : withTimeFormat(timeFormat.withExact(true));
   }
 
   /** The type of a MAP's keys. */

@@ -11,6 +11,7 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableIdentifier;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What our sources tell our sinks about a table, in options that other plugins pass on unread.
@@ -29,6 +30,7 @@ public final class TableHints {
   private static final String KEY = "cloudconnectors.key";
   private static final String NOTE = "cloudconnectors.note.";
   private static final String OURS = "cloudconnectors.source";
+  private static final String ORIGIN = "origin";
   private static final String SEPARATOR = "\n";
   private static final Pattern SAFE = Pattern.compile("[^.]+(\\.[^.]+){0,2}");
 
@@ -54,8 +56,14 @@ public final class TableHints {
     return with(table, NOTE + name, text);
   }
 
-  public static CatalogTable asOurs(CatalogTable table) {
-    return with(table, OURS, "true");
+  /** The origin is the name that messages give the table in its service. */
+  public static CatalogTable asOurs(CatalogTable table, String origin) {
+    return withNote(with(table, OURS, "true"), ORIGIN, origin);
+  }
+
+  /** Returns null unless the notes are those of one of our sources. */
+  public static @Nullable String origin(Map<String, String> notes) {
+    return notes.get(ORIGIN);
   }
 
   /** Whether the rows come from one of our sources, perhaps through transforms. */

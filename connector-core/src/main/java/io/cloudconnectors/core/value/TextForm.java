@@ -29,6 +29,10 @@ public final class TextForm {
   private final Function<String, Object> parser;
 
   public static TextForm of(FieldType type) {
+    TimeFormat format = type.timeFormat();
+    if (format != null) {
+      return new TextForm(format.formatter(), format.parser());
+    }
     switch (type.kind()) {
       case STRING:
         return new TextForm(String.class::cast, text -> text);

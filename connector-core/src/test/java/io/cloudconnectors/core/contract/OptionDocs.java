@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.seatunnel.api.table.factory.Factory;
 
 /** Holds the option tables in docs/ and docs/zh/ to the options that a factory declares. */
@@ -27,7 +28,10 @@ public final class OptionDocs {
    */
   public static void assertDocumented(Factory factory, String... pages) throws IOException {
     List<String> declared =
-        factory.optionRule().getOptionalOptions().stream()
+        Stream.concat(
+                factory.optionRule().getOptionalOptions().stream(),
+                factory.optionRule().getRequiredOptions().stream()
+                    .flatMap(required -> required.getOptions().stream()))
             .map(option -> describe(option.key(), option.defaultValue()))
             .toList();
     for (String directory : List.of("docs", "docs/zh")) {

@@ -170,7 +170,8 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
   void aFirstHalfFromOurOwnSourceDoesNotOutliveACheckpoint() throws Exception {
     String table = newLedger(List.of(BEFORE));
     try (SinkRun run =
-        new SinkRun(factory(), service.sinkOptions(table), TableHints.asOurs(Tables.LEDGER))) {
+        new SinkRun(
+            factory(), service.sinkOptions(table), TableHints.asOurs(Tables.LEDGER, "a table"))) {
       run.write(Tables.row(RowKind.UPDATE_BEFORE, BEFORE));
       run.checkpoint();
       assertFirstHalfWritten(table);
@@ -181,7 +182,10 @@ public abstract class RecoveryContract<S extends StandIn> extends ServiceTest<S>
   void aFirstHalfIsNeitherWrittenNorSavedWhileTheEngineHoldsTheSecond() throws Exception {
     String table = newLedger(List.of(BEFORE));
     try (SinkRun run =
-            new SinkRun(factory(), service.sinkOptions(table), TableHints.asOurs(Tables.LEDGER));
+            new SinkRun(
+                factory(),
+                service.sinkOptions(table),
+                TableHints.asOurs(Tables.LEDGER, "a table"));
         ExecutorService delivery = Executors.newSingleThreadExecutor()) {
       delivery.submit(() -> deliver(run, RowKind.UPDATE_BEFORE, BEFORE)).get();
       synchronized (run) {

@@ -6,6 +6,7 @@ import io.cloudconnectors.core.standin.LedgerRow;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.common.metrics.MetricsContext;
 import org.apache.seatunnel.api.configuration.ReadonlyConfig;
@@ -18,6 +19,8 @@ import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
 import org.apache.seatunnel.api.sink.SupportSaveMode;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.apache.seatunnel.api.table.catalog.TableIdentifier;
+import org.apache.seatunnel.api.table.event.SchemaChangeEvent;
 import org.apache.seatunnel.api.table.factory.TableSinkFactoryContext;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -120,6 +123,11 @@ public final class SinkRun implements AutoCloseable {
     for (LedgerRow row : rows) {
       write(row);
     }
+  }
+
+  /** Announces a schema change, as Zeta does between two checkpoints. */
+  public void alter(Function<TableIdentifier, SchemaChangeEvent> change) throws IOException {
+    writer.applySchemaChange(change.apply(Tables.LEDGER.getTableId()));
   }
 
   public long metric(String name) {

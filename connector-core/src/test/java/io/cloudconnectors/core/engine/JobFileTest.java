@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Optional;
 import org.apache.seatunnel.shade.com.typesafe.config.ConfigFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobFileTest {
@@ -37,5 +38,21 @@ class JobFileTest {
       })
   void otherSourcesPass(String source) {
     assertThat(changelogIn(source)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "debezium { include.schema.changes = true } | true",
+        "schema-changes.enabled = \"true\" | true",
+        "schema-changes.enabled = false | false",
+        "table = t | false"
+      })
+  void aSourceAnnouncesSchemaChangesOnlyIfItIsAskedTo(String option, boolean announces) {
+    assertThat(
+            JobFile.announcesSchemaChanges(
+                ConfigFactory.parseString("source { MySQL-CDC { " + option + " } }")))
+        .isEqualTo(announces);
   }
 }

@@ -12,7 +12,6 @@ import com.aliyun.credentials.provider.StaticCredentialsProvider;
 import com.aliyun.credentials.provider.SystemPropertiesCredentialsProvider;
 import com.aliyun.credentials.provider.URLCredentialProvider;
 import com.aliyun.credentials.utils.AuthUtils;
-import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.ServiceFailure;
@@ -22,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -154,7 +154,7 @@ final class CredentialsSource {
           "the ECS role",
           () -> EcsRamRoleCredentialProvider.builder().asyncCredentialUpdateEnabled(false).build());
     }
-    if (!Strings.isNullOrEmpty(AuthUtils.getEnvironmentCredentialsURI())) {
+    if (!Objects.toString(AuthUtils.getEnvironmentCredentialsURI(), "").isEmpty()) {
       chain.put(SERVER, () -> URLCredentialProvider.builder().build());
     }
     StringJoiner tried = new StringJoiner("; ");

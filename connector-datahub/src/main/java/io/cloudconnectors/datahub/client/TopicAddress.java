@@ -5,6 +5,7 @@ import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.datahub.DataHubOptions;
 import java.io.Serializable;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import lombok.Value;
@@ -32,6 +33,15 @@ public class TopicAddress implements Serializable {
         checked(options, DataHubOptions.PROJECT, options.get(DataHubOptions.PROJECT)),
         checked(options, DataHubOptions.TOPIC, name),
         retries);
+  }
+
+  /** The topics of the project. */
+  public static List<String> namesOfAll(JobOptions options, RetryPolicy retries) {
+    try (TopicClient client = from(options, "any", retries).open()) {
+      return retries.call(
+          "list the topics of DataHub project " + client.topic().project(),
+          client::topicsOfProject);
+    }
   }
 
   /** Whether the service takes this as the name of a project, topic or field. */

@@ -1,5 +1,6 @@
 package io.cloudconnectors.datahub.client;
 
+import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.impl.request.CommitSubscriptionOffsetRequest;
 import com.aliyun.datahub.client.impl.request.GetCursorRequest;
 import com.aliyun.datahub.client.impl.request.GetSubscriptionOffsetRequest;
@@ -17,6 +18,7 @@ import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.PutFailure;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,7 +63,49 @@ public final class TopicClient implements AutoCloseable {
     connection.get().json("CreateTopic", "POST", path, definition.creation(shards));
   }
 
-  public void delete() throws IOException {
+  /** Adds a field that may be null. */
+  public void append(TopicField field) throws IOException {
+    connection
+        .get()
+        .json(
+            "UpdateTopic",
+            "POST",
+            path,
+            Connection.JSON
+                .createObjectNode()
+                .put("Action", "appendfield")
+                .put("FieldName", field.name())
+                .put("FieldType", field.type().name()));
+  }
+
+  List<String> topicsOfProject() throws IOException {
+    byte[] reply =
+        connection.get().json("ListTopic", "GET", "projects/" + topic.project() + "/topics", null);
+    List<String> names = new ArrayList<>();
+    Connection.JSON.readTree(reply).path("TopicNames").forEach(name -> names.add(name.asText()));
+    return names;
+  }
+
+  /** Deletes the topic if it exists, and repeats the call by itself. */
+  public void drop() {
+    topic
+        .retries()
+        .callToRemove(
+            "delete " + topic,
+            () -> {
+              try {
+                delete();
+                return true;
+              } catch (ServiceFailure failure) {
+                if (failure.hasCode(ErrorCode.NO_SUCH_TOPIC)) {
+                  return false;
+                }
+                throw failure;
+              }
+            });
+  }
+
+  private void delete() throws IOException {
     connection.get().json("DeleteTopic", "DELETE", path, null);
   }
 

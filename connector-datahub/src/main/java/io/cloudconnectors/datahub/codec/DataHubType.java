@@ -35,6 +35,17 @@ public enum DataHubType {
         .orElse(STRING);
   }
 
+  /** Whether a field of this type takes every value of that one, and means the same by it. */
+  public boolean holdsAll(FieldType type) {
+    DataHubType own = holding(type);
+    boolean wider =
+        own.compareTo(this) < 0
+            && (compareTo(BIGINT) <= 0
+                || (this == DECIMAL && own.compareTo(BIGINT) <= 0)
+                || (this == DOUBLE && own == FLOAT));
+    return own == this || wider || this == STRING || (this == JSON && own == STRING);
+  }
+
   /** The type of a field that is read without a schema. The service declares no precision. */
   public SeaTunnelDataType<?> natural() {
     switch (this) {

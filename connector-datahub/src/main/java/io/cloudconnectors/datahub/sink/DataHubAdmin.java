@@ -3,9 +3,11 @@ package io.cloudconnectors.datahub.sink;
 import com.aliyun.datahub.client.common.ErrorCode;
 import com.aliyun.datahub.client.model.ShardEntry;
 import com.aliyun.datahub.client.model.ShardState;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.datahub.client.Shard;
@@ -84,9 +86,9 @@ final class DataHubAdmin implements TableAdmin {
         || name.equalsIgnoreCase(RESERVED_NAME)
         || fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(name))) {
       throw ConnectorException.invalidJob(
-          "Cannot create "
+          "Cannot give "
               + settings.topic()
-              + ": rename field "
+              + " its fields: rename field "
               + Excerpt.quoted(name)
               + " upstream; a name is "
               + TopicAddress.NAME_RULE
@@ -95,16 +97,68 @@ final class DataHubAdmin implements TableAdmin {
     fields.add(new TopicField(name.toLowerCase(Locale.ROOT), type, false));
   }
 
+  /**
+   * A dropped field stays in the topic and is null from now on. A renamed one is dropped, and
+   * appended under its new name.
+   */
+  @Override
+  public void follow(RowSchema before, boolean mayAdd) {
+    TopicDefinition topic = client.withRetries("describe", client::describe);
+    List<Field> fields = settings.rowType().fields();
+    if (topic.isBlob()) {
+      if (Math.min(before.fields().size(), fields.size()) == 1) {
+        throw new BadValueException(
+            "a lone field's values would be mixed with JSON objects; start the job afresh into a new topic");
+      }
+      return;
+    }
+    List<TopicField> missing = new ArrayList<>();
+    for (Field field : fields) {
+      int index = TopicField.indexOf(topic.fields(), field.name());
+      if (index < 0) {
+        settings.zone().requireKnown(settings.topic().toString(), field);
+        add(missing, field.name(), DataHubType.holding(field.type()));
+      } else if (!field.type().equals(before.storedType(field.name()))
+          && !topic.fields().get(index).type().holdsAll(field.type())) {
+        throw new BadValueException(
+            "the topic's field "
+                + field.name()
+                + " is "
+                + topic.fields().get(index).type()
+                + ", which DataHub cannot change to hold "
+                + field.type()
+                + "; start the job afresh into a new topic");
+      }
+    }
+    if (mayAdd) {
+      missing.forEach(this::append);
+    }
+  }
+
+  /**
+   * Another writer may append the same field at the same time, and the service's answer to the
+   * later one is not documented.
+   */
+  private void append(TopicField field) {
+    succeeds(
+        "append the field " + field.name() + " to",
+        () -> {
+          try {
+            client.append(field);
+          } catch (ServiceFailure failure) {
+            if (TopicField.indexOf(client.describe().fields(), field.name()) < 0) {
+              throw failure;
+            }
+          }
+        });
+  }
+
   @Override
   public void recreate() {
     TopicDefinition definition = definition();
     // An account that may delete but not create finds out here, while the old topic still stands.
     create(definition);
-    settings
-        .topic()
-        .retries()
-        .callToRemove(
-            "delete " + settings.topic(), () -> succeeds(client::delete, ErrorCode.NO_SUCH_TOPIC));
+    client.drop();
     create(definition);
   }
 

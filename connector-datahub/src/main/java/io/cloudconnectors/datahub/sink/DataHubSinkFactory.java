@@ -50,4 +50,15 @@ public final class DataHubSinkFactory extends PipelineSinkFactory {
   protected SinkTable table(JobOptions options, Upstream upstream) {
     return new DataHubSinkTable(DataHubSinkSettings.from(options, upstream));
   }
+
+  @Override
+  public Option<String> tableOption() {
+    return DataHubOptions.TOPIC;
+  }
+
+  @Override
+  public List<Option<?>> required() {
+    return OptionBuilders.group(
+        DataHubOptions.ENDPOINT, DataHubOptions.PROJECT, DataHubOptions.TOPIC);
+  }
 }

@@ -40,16 +40,22 @@ class DataHubSinkSettings implements Serializable {
   int lifecycleDays;
 
   static DataHubSinkSettings from(JobOptions options, Upstream upstream) {
+    return from(
+        options,
+        upstream,
+        TopicAddress.from(
+            options,
+            upstream.fillIn(options, DataHubOptions.TOPIC),
+            SinkOptions.retries(options, DataHubSinkFactory.RETRY_TIMES).withBackoff(BACKOFF)));
+  }
+
+  static DataHubSinkSettings from(JobOptions options, Upstream upstream, TopicAddress topic) {
     if (options.get(SinkOptions.DATA_SAVE_MODE) == SinkSettings.DataMode.DROP_DATA
         && options.get(SinkOptions.SCHEMA_SAVE_MODE) != SinkSettings.SchemaMode.RECREATE_SCHEMA) {
       throw options.invalid(DataHubAdmin.CANNOT_EMPTY);
     }
     return builder()
-        .topic(
-            TopicAddress.from(
-                options,
-                upstream.fillIn(options, DataHubOptions.TOPIC),
-                SinkOptions.retries(options, DataHubSinkFactory.RETRY_TIMES).withBackoff(BACKOFF)))
+        .topic(topic)
         .rowType(upstream.rowType())
         .keyFields(keyFields(options, upstream))
         .rowKindField(options.find(DataHubSinkFactory.ROW_KIND_FIELD))

@@ -1,10 +1,12 @@
 package io.cloudconnectors.datahub.sink;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
 import java.util.List;
@@ -30,6 +32,11 @@ final class DataHubSinkTable implements SinkTable {
   @Override
   public TableAdmin administer() {
     return new DataHubAdmin(settings, settings.topic().open());
+  }
+
+  @Override
+  public SinkTable replanned(JobOptions options, Upstream upstream) {
+    return new DataHubSinkTable(DataHubSinkSettings.from(options, upstream, settings.topic()));
   }
 
   @Override

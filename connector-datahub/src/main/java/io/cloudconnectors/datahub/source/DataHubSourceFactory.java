@@ -2,9 +2,12 @@ package io.cloudconnectors.datahub.source;
 
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.datahub.DataHubOptions;
+import io.cloudconnectors.datahub.client.TopicAddress;
+import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -55,5 +58,20 @@ public final class DataHubSourceFactory extends PipelineSourceFactory {
   @Override
   protected SourceTable table(JobOptions options) {
     return DataHubSourceTable.plan(DataHubSourceSettings.from(options));
+  }
+
+  @Override
+  public Option<String> tableOption() {
+    return DataHubOptions.TOPIC;
+  }
+
+  @Override
+  public List<Option<?>> required() {
+    return OptionBuilders.group(DataHubOptions.ENDPOINT, DataHubOptions.PROJECT);
+  }
+
+  @Override
+  public List<String> tableNames(JobOptions options) {
+    return TopicAddress.namesOfAll(options, SourceOptions.retries(options));
   }
 }

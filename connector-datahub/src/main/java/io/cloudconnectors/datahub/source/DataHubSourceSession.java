@@ -6,7 +6,6 @@ import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
-import io.cloudconnectors.datahub.client.Shard;
 import io.cloudconnectors.datahub.client.TopicClient;
 import java.io.IOException;
 import java.util.List;
@@ -28,7 +27,8 @@ final class DataHubSourceSession implements SourceSession {
   @Override
   public Cursor cursor(Split split) {
     return new ShardCursor(
-        new Shard(client, split.name()),
+        client,
+        split.name(),
         new RecordDecoder(table.topic(), table.layout()),
         table.lifecycleDays(),
         Position.of(split),

@@ -66,6 +66,9 @@ class RecordLayout implements Serializable {
   List<Metadata> metadata;
   ZoneId zone;
 
+  /** Whether the rows have all of the topic's fields, and so also get those that it gains. */
+  boolean growing;
+
   static RecordLayout from(JobOptions options, TopicAddress topic, TopicDefinition definition) {
     CatalogTable table =
         options.has(SourceOptions.SCHEMA)
@@ -100,11 +103,20 @@ class RecordLayout implements Serializable {
     CatalogTable produced = Schemas.withColumns(table, columns);
     if (!zone.equals(ZoneOffset.UTC)) {
       produced = hint(produced, FieldHint.LOCAL_TIME, FieldType.Kind.TIMESTAMP);
+      // This tells the same of a field that is appended later.
+      produced = TableHints.withNote(produced, TimeZoneOption.TIME_ZONE.key(), zone.getId());
     }
     if (!options.has(SourceOptions.SCHEMA)) {
       produced = hint(produced, FieldHint.ANY_SCALE, FieldType.Kind.DECIMAL);
     }
-    return new RecordLayout(produced, valuesType, definition.fields(), format, metadata, zone);
+    return new RecordLayout(
+        produced,
+        valuesType,
+        definition.fields(),
+        format,
+        metadata,
+        zone,
+        !options.has(SourceOptions.SCHEMA) && !definition.isBlob());
   }
 
   private static CatalogTable hint(CatalogTable table, FieldHint hint, FieldType.Kind ofKind) {

@@ -6,6 +6,7 @@ import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.datahub.client.Shard;
+import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.codec.Page;
 import io.cloudconnectors.datahub.codec.RowKinds;
 import java.io.IOException;
@@ -25,7 +26,8 @@ final class ShardCursor implements Cursor {
   private static final int PAGE_BYTES = 1 << 20;
 
   private final Shard shard;
-  private final RecordDecoder decoder;
+  private final TopicClient client;
+  private RecordDecoder decoder;
   private final int lifecycleDays;
   private final long end;
   private long next;
@@ -43,8 +45,15 @@ final class ShardCursor implements Cursor {
   /** Whether the page stands at a record that is yet to be decoded. */
   private boolean putOff;
 
-  ShardCursor(Shard shard, RecordDecoder decoder, int lifecycleDays, Position start, long end) {
-    this.shard = shard;
+  ShardCursor(
+      TopicClient client,
+      String id,
+      RecordDecoder decoder,
+      int lifecycleDays,
+      Position start,
+      long end) {
+    this.client = client;
+    this.shard = new Shard(client, id);
     this.decoder = decoder;
     this.lifecycleDays = lifecycleDays;
     this.end = end;
@@ -154,7 +163,11 @@ final class ShardCursor implements Cursor {
               + shard.id()
               + " came as a frame of the batch protocol, which cannot be read; have its writer use the protobuf protocol");
     }
-    decoder.decode(shard.id(), current, readOfLast++, batch);
+    while (!decoder.decode(shard.id(), current, readOfLast, batch)) {
+      decoder = decoder.widened(client);
+    }
+    batch.appended(decoder.appended());
+    readOfLast++;
     time = current.systemTime();
     return true;
   }

@@ -47,7 +47,7 @@ class RecordDecoderTest {
         new RecordDecoder(
             SdkRecords.TOPIC,
             new RecordLayout(
-                null, SdkRecords.ROW, SdkRecords.FIELDS, null, List.of(), ZoneOffset.UTC));
+                null, SdkRecords.ROW, SdkRecords.FIELDS, null, List.of(), ZoneOffset.UTC, false));
     RowBatch run = new RowBatch();
     for (Page page = new Page(reply); page.hasNext(); ) {
       page.next();

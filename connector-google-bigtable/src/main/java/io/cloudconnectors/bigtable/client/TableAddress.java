@@ -1,11 +1,14 @@
 package io.cloudconnectors.bigtable.client;
 
+import com.google.common.collect.Streams;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
 import java.io.Serializable;
+import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import lombok.Value;
 import org.apache.seatunnel.api.configuration.Option;
 
@@ -40,6 +43,26 @@ public class TableAddress implements Serializable {
               + Excerpt.quoted(id)
               + ", but a table's id is up to 50 letters, digits, _, - and ., and begins with neither - nor .");
     }
+    return of(options, id, retries);
+  }
+
+  /** The tables of the instance. */
+  public static List<String> idsOfAll(JobOptions options, RetryPolicy retries) {
+    try (TableClient client = of(options, "", retries).open()) {
+      String instance = client.address().instance();
+      return retries.call(
+          "list the tables of " + instance,
+          () ->
+              client.attempt(
+                  "bigtable.tables.list",
+                  admin ->
+                      Streams.stream(admin.listTables(instance).iterateAll())
+                          .map(table -> table.getName().replaceFirst(".*/", ""))
+                          .collect(Collectors.toList())));
+    }
+  }
+
+  private static TableAddress of(JobOptions options, String id, RetryPolicy retries) {
     return new TableAddress(
         ConnectionSettings.from(options, System.getenv()),
         "projects/"

@@ -209,6 +209,21 @@ public final class TableClient implements AutoCloseable {
     return address.retries().call(verb + " " + address.name(), () -> attempt(permission, calls));
   }
 
+  /** Drops the table if it exists. */
+  public void drop() {
+    remove(
+        "drop",
+        "bigtable.tables.delete",
+        admin -> {
+          try {
+            admin.deleteTable(address.path());
+            return true;
+          } catch (NotFoundException droppedByAnEarlierAttempt) {
+            return false;
+          }
+        });
+  }
+
   /** The same for calls that drop or empty the table. */
   public <T> T remove(
       String verb, String permission, Function<BigtableTableAdminClientV2, T> calls) {

@@ -6,7 +6,9 @@ import io.cloudconnectors.bigtable.Encoding;
 import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.FieldType;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.List;
 import lombok.Value;
 
@@ -21,11 +23,17 @@ public class CellEncoding implements Serializable {
   boolean allText;
   ImmutableSet<Integer> textFields;
 
-  public static CellEncoding from(JobOptions options, List<Field> fields) {
+  /** The indexes are those of the fields in {@code text_columns}. */
+  public static CellEncoding of(JobOptions options, Collection<Integer> textFields) {
     boolean allText = options.get(BigtableOptions.CELL_ENCODING) == Encoding.TEXT;
     if (allText) {
       options.requireAtMostOne(BigtableOptions.CELL_ENCODING, BigtableOptions.TEXT_COLUMNS);
     }
+    return new CellEncoding(
+        options.has(BigtableOptions.CELL_ENCODING), allText, ImmutableSet.copyOf(textFields));
+  }
+
+  public static CellEncoding from(JobOptions options, List<Field> fields) {
     ImmutableSet.Builder<Integer> named = ImmutableSet.builder();
     if (options.has(BigtableOptions.TEXT_COLUMNS)) {
       for (String name : options.get(BigtableOptions.TEXT_COLUMNS)) {
@@ -40,13 +48,25 @@ public class CellEncoding implements Serializable {
         named.add(index);
       }
     }
-    return new CellEncoding(options.has(BigtableOptions.CELL_ENCODING), allText, named.build());
+    return of(options, named.build());
   }
 
   public CellForm form(Column column) {
     return allText || textFields.contains(column.field())
         ? CellForm.textual(column.type())
         : CellForm.of(column.type());
+  }
+
+  /**
+   * Whether a reader could tell what each cell of the column means, if older ones hold the other
+   * type. Only text says so itself.
+   */
+  public boolean canMix(Column column, FieldType other) {
+    boolean text = allText || textFields.contains(column.field());
+    return other.kind() == column.type().kind()
+        || (column.type().timeFormat() != null && other.kind().isTime())
+        || text
+        || (CellForm.of(other).width() < 0 && CellForm.of(column.type()).width() < 0);
   }
 
   /**

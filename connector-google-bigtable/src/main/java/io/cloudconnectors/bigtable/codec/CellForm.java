@@ -40,6 +40,9 @@ public final class CellForm {
   }
 
   public static CellForm of(FieldType type) {
+    if (type.timeFormat() != null) {
+      return formattedTime(type);
+    }
     switch (type.kind()) {
       case BOOLEAN:
         return new CellForm(
@@ -97,6 +100,18 @@ public final class CellForm {
       default:
         return text(type, TextForm.of(type)::format);
     }
+  }
+
+  /** A time that is a number is stored as a BIGINT is. */
+  private static CellForm formattedTime(FieldType type) {
+    TextForm form = TextForm.of(type);
+    return type.storedKind() != FieldType.Kind.BIGINT
+        ? text(type, form::format)
+        : new CellForm(
+            type,
+            8,
+            value -> Longs.toByteArray(Long.parseLong(form.format(value))),
+            (bytes, from, length) -> form.parse(Long.toString(longAt(bytes, from))));
   }
 
   /** This is like {@link #of}, but with numbers and booleans as text. */

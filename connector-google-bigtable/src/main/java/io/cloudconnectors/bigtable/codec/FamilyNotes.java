@@ -9,9 +9,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 
-/** How a source in cell mode passes its table's families on to a sink. */
+/** What a source tells a sink of its table's families and columns. */
 public final class FamilyNotes {
   private static final String NOTE = "bigtable.family.";
+
+  private static final String SAMPLED = "bigtable.sampled";
 
   private FamilyNotes() {}
 
@@ -25,6 +27,15 @@ public final class FamilyNotes {
               Base64.getEncoder().encodeToString(family.getValue().toByteArray()));
     }
     return noted;
+  }
+
+  /** The table of a source whose columns are those of a sample. */
+  public static CatalogTable asSampled(CatalogTable table) {
+    return TableHints.withNote(table, SAMPLED, "true");
+  }
+
+  public static boolean isSampled(Map<String, String> notes) {
+    return notes.containsKey(SAMPLED);
   }
 
   /** The families that {@link #noteOn} has noted, by their names. */

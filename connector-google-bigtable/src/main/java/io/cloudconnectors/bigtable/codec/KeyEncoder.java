@@ -3,20 +3,21 @@ package io.cloudconnectors.bigtable.codec;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.sink.KeyGuard;
+import io.cloudconnectors.core.sink.KeyTemplate;
 import io.cloudconnectors.core.value.Utf8;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Joins a row's key fields, and refuses keys that could stand for two different rows.
- *
- * <p>A key can be taken apart in one way only, as long as all parts but one always hold the same
- * number of delimiters: count them from the left up to that part, and from the right down to it. An
- * empty delimiter stands at every position, so for it that number is the part's width.
- */
+/** Makes a row's key of its key fields, or by a template. */
 public final class KeyEncoder {
   private static final int MAX_BYTES = 4 << 10;
   private static final byte[] NOTHING = new byte[0];
@@ -27,29 +28,47 @@ public final class KeyEncoder {
   private final byte[] delimiter;
   private final boolean nullIsEmpty;
 
-  /** Whether keys are checked for ambiguity. A job opts out by giving "" as its delimiter. */
-  private final boolean guarded;
+  /**
+   * It is null if keys are not checked for ambiguity. A job opts out by giving "" as its delimiter.
+   */
+  private final @Nullable KeyGuard guard;
 
-  /** What {@link #measure} gave for the first key. */
-  private int @Nullable [] first;
+  private final @Nullable Function<SeaTunnelRow, @Nullable String> template;
 
-  /** The one part whose measure has differed from the first key's. */
-  private @Nullable KeyPart varying;
-
+  /** The parts are the template's fields, if there is one. */
   public KeyEncoder(
-      String action, List<KeyPart> parts, @Nullable String delimiter, boolean nullIsEmpty) {
+      String action,
+      List<KeyPart> parts,
+      @Nullable String delimiter,
+      boolean nullIsEmpty,
+      @Nullable KeyTemplate template) {
     this.nullIsEmpty = nullIsEmpty;
     this.action = action;
     this.parts = parts;
+    this.template = template == null ? null : template.renderer(true);
     this.forms = parts.stream().map(KeyPart::form).toArray(CellForm[]::new);
     this.delimiter = delimiter == null ? NOTHING : Utf8.encode(delimiter);
-    this.guarded = delimiter == null || !delimiter.isEmpty();
+    BitSet binary = new BitSet();
+    IntStream.range(0, parts.size()).filter(i -> parts.get(i).binary()).forEach(binary::set);
+    this.guard =
+        "".equals(delimiter)
+            ? null
+            : new KeyGuard(
+                parts.stream().map(part -> part.field().name()).collect(Collectors.toList()),
+                Collections.nCopies(parts.size() - 1, this.delimiter).toArray(new byte[0][]),
+                binary,
+                delimiter == null
+                    ? "both vary in width; set rowkey_delimiter, or set it to \"\" to accept that"
+                    : "both hold the delimiter in some rows; choose another rowkey_delimiter");
   }
 
   public RowKey encode(SeaTunnelRow row) {
     try {
       // A lone BYTES value is copied, because upstream may use its array again.
-      byte[] key = forms.length == 1 ? part(row, 0).clone() : join(row);
+      byte[] key =
+          template != null
+              ? Utf8.encode(Objects.requireNonNull(template.apply(row)))
+              : forms.length == 1 ? part(row, 0).clone() : join(row);
       if (key.length == 0) {
         throw new BadValueException(
             "the row key is empty, which Bigtable does not allow; see rowkey_column");
@@ -87,66 +106,20 @@ public final class KeyEncoder {
 
   private byte[] join(SeaTunnelRow row) {
     byte[][] values = new byte[forms.length][];
+    int[] widths = new int[forms.length];
     int length = delimiter.length * (forms.length - 1);
     for (int i = 0; i < forms.length; i++) {
       values[i] = part(row, i);
-      length += values[i].length;
+      widths[i] = values[i].length;
+      length += widths[i];
     }
     ByteBuffer key = ByteBuffer.allocate(length).put(values[0]);
     for (int i = 1; i < forms.length; i++) {
       key.put(delimiter).put(values[i]);
     }
-    if (guarded && length > 0) {
-      guard(measure(key.array(), values));
+    if (guard != null && length > 0) {
+      guard.check(key.array(), 0, widths);
     }
     return key.array();
-  }
-
-  /**
-   * This holds, for each part, the number of delimiters in it; its width if it is binary or there
-   * is none.
-   */
-  private int[] measure(byte[] key, byte[][] values) {
-    int[] measures = new int[values.length];
-    int start = 0;
-    for (int i = 0; i < values.length; i++) {
-      int end = start + values[i].length;
-      if (delimiter.length == 0 || parts.get(i).binary()) {
-        measures[i] = values[i].length;
-      } else {
-        // A delimiter can also begin inside the one before the part.
-        for (int at = Math.max(0, start - delimiter.length + 1); at < end; at++) {
-          measures[i] += RowKey.holds(key, at, delimiter) ? 1 : 0;
-        }
-      }
-      start = end + delimiter.length;
-    }
-    return measures;
-  }
-
-  private void guard(int[] measures) {
-    if (first == null) {
-      first = measures;
-    }
-    for (int i = 0; i < measures.length; i++) {
-      if (measures[i] != first[i]) {
-        KeyPart part = parts.get(i);
-        if (varying != null && varying.index() != part.index()) {
-          throw ambiguous(varying, part);
-        }
-        varying = part;
-      }
-    }
-  }
-
-  private BadValueException ambiguous(KeyPart one, KeyPart other) {
-    return new BadValueException(
-        "different rows could get the same row key, because "
-            + Excerpt.of(one.field().name())
-            + " and "
-            + Excerpt.of(other.field().name())
-            + (delimiter.length == 0
-                ? " both vary in width; set rowkey_delimiter, or set it to \"\" to accept that"
-                : " both hold the delimiter in some rows; choose another rowkey_delimiter"));
   }
 }

@@ -6,6 +6,7 @@ import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
+import io.cloudconnectors.core.value.TextForm;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +30,7 @@ public class KeyPart implements Serializable {
     List<KeyPart> parts = new ArrayList<>();
     for (int index : indexes) {
       Field field = fields.get(index);
-      FieldType.Kind kind = field.type().kind();
+      FieldType.Kind kind = field.type().storedKind();
       if (kind.isNested() || kind == FieldType.Kind.NULL) {
         throw options.invalid(
             "option rowkey_column cannot take the field "
@@ -45,14 +46,17 @@ public class KeyPart implements Serializable {
 
   /** Text keys are Java's {@code toString}, because tables written by SeaTunnel hold that. */
   public CellForm form() {
-    FieldType type = field.type();
+    FieldType type = field.type().asKey();
     switch (type.kind()) {
       case STRING:
       case BYTES:
       case VECTOR:
         return CellForm.of(type);
       default:
-        return binary ? CellForm.of(type) : CellForm.text(type, Object::toString);
+        return binary
+            ? CellForm.of(type)
+            : CellForm.text(
+                type, type.timeFormat() == null ? Object::toString : TextForm.of(type)::format);
     }
   }
 

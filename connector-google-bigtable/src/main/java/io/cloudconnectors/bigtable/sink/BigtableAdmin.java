@@ -1,7 +1,6 @@
 package io.cloudconnectors.bigtable.sink;
 
 import com.google.api.gax.rpc.AlreadyExistsException;
-import com.google.api.gax.rpc.NotFoundException;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
 import com.google.bigtable.admin.v2.Table;
@@ -12,10 +11,16 @@ import io.cloudconnectors.bigtable.client.Responses;
 import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.Column;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.failure.ServiceFailure;
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.value.FieldType;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -65,6 +70,31 @@ final class BigtableAdmin implements TableAdmin {
   public void addMissingParts() {
     TableDefinition definition = client.describe();
     addFamilies(settings.familiesToCreate(definition), definition);
+  }
+
+  @Override
+  public void follow(RowSchema before, boolean mayAdd) {
+    TableDefinition definition = client.describe();
+    for (Column column :
+        settings.cells() == null
+            ? settings.layout().columns(definition)
+            : Collections.<Column>emptyList()) {
+      FieldType stored =
+          column.member() == Column.WHOLE ? before.storedType(column.origin()) : null;
+      if (stored != null && !settings.encoding().canMix(column, stored)) {
+        throw new BadValueException(
+            "the binary cells of "
+                + Excerpt.of(column.origin())
+                + " would be a mix of "
+                + stored
+                + " and "
+                + column.type()
+                + "; load the table afresh with data_save_mode = DROP_DATA, and with cell_encoding = text to follow such changes");
+      }
+    }
+    if (mayAdd) {
+      addFamilies(settings.familiesToCreate(definition), definition);
+    }
   }
 
   /**
@@ -118,17 +148,7 @@ final class BigtableAdmin implements TableAdmin {
       // A family that is added only at its first cell would no longer know its rule.
       families.addAll(replaced.families());
     }
-    client.remove(
-        "drop",
-        "bigtable.tables.delete",
-        admin -> {
-          try {
-            admin.deleteTable(client.address().path());
-            return true;
-          } catch (NotFoundException droppedByAnEarlierAttempt) {
-            return false;
-          }
-        });
+    client.drop();
     create(families, replaced);
   }
 

@@ -46,8 +46,17 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
       Options.key("null_mode")
           .enumType(BigtableSinkSettings.NullMode.class)
           .defaultValue(BigtableSinkSettings.NullMode.SKIP)
-          .withDescription("Whether a null is no cell or an empty one.");
+          .withDescription("Whether a null is no cell, an empty one, or deletes the stored one.");
 
+  static final Option<BigtableSinkSettings.DeleteMode> DELETE_MODE =
+      Options.key("delete_mode")
+          .enumType(BigtableSinkSettings.DeleteMode.class)
+          .defaultValue(BigtableSinkSettings.DeleteMode.COLUMNS)
+          .withDescription("Whether a DELETE removes the job's own columns, or the whole row.");
+  static final Option<String> ROWKEY_TEMPLATE =
+      OptionBuilders.text(
+          "rowkey_template",
+          "The row key as text with fields in braces, in place of rowkey_column.");
   static final Option<Integer> BATCH_MUTATION_SIZE =
       Options.key("batch_mutation_size")
           .intType()
@@ -72,6 +81,8 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
         SinkOptions.ALLOW_PARTIAL_KEY,
         TimeZoneOption.TIME_ZONE,
         NULL_MODE,
+        DELETE_MODE,
+        ROWKEY_TEMPLATE,
         BATCH_MUTATION_SIZE,
         SinkOptions.IGNORE_DELETES);
     this.clock = clock;
@@ -80,5 +91,16 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
   @Override
   protected SinkTable table(JobOptions options, Upstream upstream) {
     return new BigtableSinkTable(BigtableSinkSettings.from(options, upstream), clock);
+  }
+
+  @Override
+  public Option<String> tableOption() {
+    return BigtableOptions.TABLE;
+  }
+
+  @Override
+  public List<Option<?>> required() {
+    return OptionBuilders.group(
+        BigtableOptions.PROJECT_ID, BigtableOptions.INSTANCE_ID, BigtableOptions.TABLE);
   }
 }

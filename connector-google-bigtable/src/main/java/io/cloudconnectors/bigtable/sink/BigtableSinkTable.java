@@ -6,11 +6,13 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.KeyPart;
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.Encoder;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.Upstream;
 import java.time.Clock;
 import java.util.List;
 import java.util.UUID;
@@ -45,6 +47,12 @@ final class BigtableSinkTable implements SinkTable {
   @Override
   public TableAdmin administer() {
     return new BigtableAdmin(settings, settings.address().open());
+  }
+
+  @Override
+  public SinkTable replanned(JobOptions options, Upstream upstream) {
+    return new BigtableSinkTable(
+        BigtableSinkSettings.from(options, upstream, settings.address()), clock);
   }
 
   @Override

@@ -62,7 +62,7 @@ final class CellEncoder implements Encoder {
     this.action = "write to " + settings.address().name();
     this.layout = layout;
     this.granularity = definition.granularity();
-    this.keys = new KeyEncoder(action, settings.key(), settings.delimiter(), false);
+    this.keys = new KeyEncoder(action, settings.key(), settings.delimiter(), false, null);
     this.qualifiers = CellForm.of(layout.fields().get(layout.qualifier()).type());
     this.values = CellForm.of(layout.fields().get(layout.value()).type());
     this.provideFamily = provideFamily;

@@ -1,6 +1,7 @@
 package io.cloudconnectors.bigtable.sink;
 
 import com.google.bigtable.v2.MutateRowsRequest;
+import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellForm;
 import io.cloudconnectors.bigtable.codec.Column;
@@ -43,7 +44,8 @@ final class MutationEncoder implements StoreEncoder {
   private final String markerFamily;
 
   /**
-   * There is one for each column, and last the marker's: an empty cell in a row that has no other.
+   * There is one for each column, then for each retired one, and last the marker's: an empty cell
+   * in a row that has no other.
    */
   private final ColumnWriter[] writers;
 
@@ -67,7 +69,8 @@ final class MutationEncoder implements StoreEncoder {
             action,
             settings.key(),
             settings.delimiter(),
-            settings.nullMode() == BigtableSinkSettings.NullMode.EMPTY);
+            settings.nullMode() == BigtableSinkSettings.NullMode.EMPTY,
+            settings.template());
     List<Column> planned = settings.layout().columns(definition);
     if (planned.size() >= MutateRowsSender.MAX_MUTATIONS) {
       throw ConnectorException.invalidJob(
@@ -87,14 +90,16 @@ final class MutationEncoder implements StoreEncoder {
                     column,
                     settings.layout().typeOf(column.field()),
                     settings.encoding().form(column),
-                    settings.nullMode() == BigtableSinkSettings.NullMode.SKIP))
+                    settings.nullMode() != BigtableSinkSettings.NullMode.EMPTY))
             .toArray(MapColumn[]::new);
     this.markerFamily = settings.layout().markerFamily(planned);
     this.writers =
         Stream.concat(
                 Arrays.stream(columns)
                     .map(column -> new ColumnWriter(column.family(), column.qualifier())),
-                Stream.of(new ColumnWriter(markerFamily, "")))
+                Stream.concat(
+                    settings.layout().retired(planned, definition).stream(),
+                    Stream.of(new ColumnWriter(markerFamily, ""))))
             .toArray(ColumnWriter[]::new);
   }
 
@@ -113,7 +118,9 @@ final class MutationEncoder implements StoreEncoder {
           any = true;
         }
       }
-      boolean clears = row.getRowKind() == RowKind.UPDATE_AFTER && !settings.ignoreDeletes();
+      boolean clears =
+          settings.nullMode() == BigtableSinkSettings.NullMode.DELETE
+              || (row.getRowKind() == RowKind.UPDATE_AFTER && !settings.ignoreDeletes());
       clearMaps(clears);
       for (MapColumn map : maps) {
         int set = map.set(ofMaps, row, timestamp);
@@ -125,21 +132,27 @@ final class MutationEncoder implements StoreEncoder {
       }
       if (!any) {
         requireKept(markerFamily);
-        cells[columns.length] = EMPTY;
+        cells[writers.length - 1] = EMPTY;
       }
-      return entry(key, cells, clears ? columns.length : 0);
+      return entry(key, cells, clears ? writers.length - 1 : 0);
     } catch (BadValueException e) {
       throw ConnectorException.badRow(action, key, e);
     }
   }
 
   /**
-   * A row is deleted column by column, because other jobs' columns may share the row and its
-   * families.
+   * By default a row is deleted column by column, because other jobs' columns may share the row and
+   * its families.
    */
   @Override
   public Entry delete(SeaTunnelRow row) {
     RowKey key = keys.encode(row);
+    if (settings.deleteMode() == BigtableSinkSettings.DeleteMode.ROW) {
+      MutateRowsRequest.Entry.Builder entry =
+          MutateRowsRequest.Entry.newBuilder().setRowKey(ByteString.copyFrom(key.bytes()));
+      entry.addMutationsBuilder().getDeleteFromRowBuilder();
+      return TimestampedEntry.unbounded(key, entry.build().toByteArray(), 1);
+    }
     try {
       stamp(row);
       clearMaps(true);

@@ -4,7 +4,6 @@ import com.google.bigtable.admin.v2.ColumnFamily;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.core.concurrent.Shared;
-import io.cloudconnectors.core.sink.SinkSettings;
 import java.util.Collections;
 import java.util.Set;
 import java.util.UUID;
@@ -38,12 +37,8 @@ final class SharedDefinition {
     Set<String> wanted = Collections.singleton(family);
     TableDefinition table = get(client);
     if (!table.lacking(wanted).isEmpty()) {
-      SinkSettings.SchemaMode mode = settings.pipeline().schemaMode();
-      boolean mayAdd =
-          mode != SinkSettings.SchemaMode.IGNORE
-              && mode != SinkSettings.SchemaMode.ERROR_WHEN_SCHEMA_NOT_EXIST;
       table =
-          mayAdd
+          settings.pipeline().mayCreate()
               ? new BigtableAdmin(settings, client).addFamilies(wanted, table)
               : client.describe();
       table.requireFamilies(settings.address(), wanted, "add them" + BigtableSinkTable.OR_CREATE);

@@ -1,10 +1,13 @@
 package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
+import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
+import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
+import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -82,5 +85,20 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
   @Override
   protected SourceTable table(JobOptions options) {
     return BigtableSourceTable.plan(BigtableSourceSettings.from(options));
+  }
+
+  @Override
+  public Option<String> tableOption() {
+    return BigtableOptions.TABLE;
+  }
+
+  @Override
+  public List<Option<?>> required() {
+    return OptionBuilders.group(BigtableOptions.PROJECT_ID, BigtableOptions.INSTANCE_ID);
+  }
+
+  @Override
+  public List<String> tableNames(JobOptions options) {
+    return TableAddress.idsOfAll(options, SourceOptions.retries(options));
   }
 }

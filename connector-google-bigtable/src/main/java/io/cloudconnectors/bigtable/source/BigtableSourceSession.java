@@ -6,6 +6,7 @@ import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.value.FieldType;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,6 +38,11 @@ final class BigtableSourceSession implements SourceSession {
   }
 
   private Decoder decoder(Position start) {
+    if (settings.sampled()) {
+      return new SampledRowDecoder(
+          settings.address().name(),
+          FieldType.of(settings.declared().getSeaTunnelRowType()).fields());
+    }
     RowLayout layout = settings.layout();
     return layout == null
         ? new CellDecoder(start)

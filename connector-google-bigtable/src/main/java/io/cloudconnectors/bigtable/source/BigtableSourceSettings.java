@@ -3,14 +3,17 @@ package io.cloudconnectors.bigtable.source;
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.option.TimeFormats;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceOptions;
-import io.cloudconnectors.core.value.FieldType;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import lombok.Builder;
 import lombok.Value;
+import lombok.With;
+import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +25,14 @@ class BigtableSourceSettings implements Serializable {
   private static final long serialVersionUID = 1L;
 
   TableAddress address;
-  CatalogTable declared;
 
-  /** It is null in cell mode. */
+  /** Where the schema is sampled, this has only the name until it has been. */
+  @With CatalogTable declared;
+
+  /** Whether the job gives no schema, and is not in cell mode either. */
+  boolean sampled;
+
+  /** It is null in cell mode, and where the schema is sampled. */
   @Nullable RowLayout layout;
 
   List<KeyRange> ranges;
@@ -51,14 +59,28 @@ class BigtableSourceSettings implements Serializable {
             BigtableOptions.ROWKEY_COLUMN,
             BigtableOptions.ROWKEY_DELIMITER,
             BigtableOptions.ROWKEY_ENCODING);
+    boolean sampled = !cellMode && !options.has(SourceOptions.SCHEMA);
+    for (Option<?> option :
+        Arrays.asList(
+            BigtableOptions.ROWKEY_COLUMN,
+            BigtableOptions.ROWKEY_DELIMITER,
+            BigtableOptions.ROWKEY_ENCODING,
+            BigtableOptions.CELL_ENCODING,
+            BigtableOptions.TEXT_COLUMNS,
+            TimeFormats.TIME_FORMATS)) {
+      if (sampled && options.has(option)) {
+        throw options.invalid("option " + option.key() + " needs a schema");
+      }
+    }
     CatalogTable declared =
-        cellMode
+        cellMode || sampled
             ? Schemas.named(BigtableOptions.PLUGIN, options, address.id(), CellDecoder.schema())
-            : Schemas.declared(BigtableOptions.PLUGIN, options, address.id());
+            : TimeFormats.noteOn(
+                Schemas.declared(BigtableOptions.PLUGIN, options, address.id()), options);
     RowLayout layout =
-        cellMode
+        cellMode || sampled
             ? null
-            : RowLayout.from(options, FieldType.of(declared.getSeaTunnelRowType()).fields());
+            : RowLayout.from(options, TimeFormats.fieldsOf(options, declared));
     int versions = options.atLeast(BigtableSourceFactory.MAX_VERSIONS, -1);
     return builder()
         .address(address)
@@ -67,7 +89,11 @@ class BigtableSourceSettings implements Serializable {
         .ranges(
             KeySelection.ranges(options, layout == null ? Collections.emptyList() : layout.key()))
         .keyPattern(ScanFilter.keyPattern(options))
-        .versions(options.has(BigtableSourceFactory.MAX_VERSIONS) ? Math.max(0, versions) : 0)
+        .sampled(sampled)
+        .versions(
+            sampled
+                ? 1
+                : options.has(BigtableSourceFactory.MAX_VERSIONS) ? Math.max(0, versions) : 0)
         .window(TimeWindow.from(options))
         .rowLimit(Math.max(0, options.get(BigtableSourceFactory.SCAN_ROW_LIMIT)))
         .build();

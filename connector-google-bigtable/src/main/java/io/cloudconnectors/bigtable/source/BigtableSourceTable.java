@@ -3,6 +3,7 @@ package io.cloudconnectors.bigtable.source;
 import com.google.bigtable.admin.v2.ColumnFamily;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.FamilyNotes;
 import io.cloudconnectors.core.source.Schemas;
@@ -10,7 +11,10 @@ import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.ValueLimits;
+import io.cloudconnectors.core.value.FieldHint;
+import io.cloudconnectors.core.value.TableHints;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import lombok.AccessLevel;
@@ -41,10 +45,17 @@ final class BigtableSourceTable implements SourceTable {
     try (TableClient client = settings.address().open()) {
       TableDefinition definition = client.describe();
       checkFit(settings, definition, client);
+      TimeWindow window = settings.window().alignedTo(definition);
+      List<Tablets> tablets = Tablets.sample(client, settings.ranges());
       return new BigtableSourceTable(
-          settings,
-          settings.window().alignedTo(definition),
-          Tablets.sample(client, settings.ranges()),
+          settings.sampled()
+              ? settings.withDeclared(
+                  Schemas.withColumns(
+                      settings.declared(),
+                      ColumnSample.take(settings, window, tablets, client).getColumns()))
+              : settings,
+          window,
+          tablets,
           definition.columnFamilies());
     }
   }
@@ -64,12 +75,26 @@ final class BigtableSourceTable implements SourceTable {
   @Override
   public CatalogTable produced() {
     RowLayout layout = settings.layout();
+    if (settings.sampled()) {
+      CatalogTable table =
+          TableHints.withFields(
+              settings.declared(),
+              FieldHint.OVERFLOW,
+              Collections.singletonList(SampledRowDecoder.EXTRAS));
+      return Schemas.keyedBy(
+          FamilyNotes.asSampled(table), Collections.singletonList(CellFields.ROWKEY));
+    }
     if (layout == null) {
       return FamilyNotes.noteOn(settings.declared(), families);
     }
     List<String> key = layout.primaryKey();
     boolean keep = key.isEmpty() || settings.declared().getTableSchema().getPrimaryKey() != null;
     return keep ? settings.declared() : Schemas.keyedBy(settings.declared(), key);
+  }
+
+  @Override
+  public String inferredSchema() {
+    return settings.sampled() ? ColumnSample.describe(settings.declared().getTableSchema()) : "";
   }
 
   @Override

@@ -37,13 +37,15 @@ class KeysTest {
   }
 
   private static KeyEncoder encoder(String delimiter, String... types) {
-    return new KeyEncoder("write", parts(false, types), delimiter, false);
+    return new KeyEncoder("write", parts(false, types), delimiter, false, null);
   }
 
   private static Object roundTrip(List<KeyPart> parts, String delimiter, Object... values) {
     Object[] read = new Object[values.length];
     new KeyDecoder(parts, delimiter)
-        .decode(new KeyEncoder("write", parts, delimiter, false).encode(row(values)).bytes(), read);
+        .decode(
+            new KeyEncoder("write", parts, delimiter, false, null).encode(row(values)).bytes(),
+            read);
     return Values.comparable(read);
   }
 
@@ -54,7 +56,8 @@ class KeysTest {
                 "write",
                 parts(false, "int", "timestamp", "string", "bytes", "decimal(5, 2)"),
                 "#",
-                true)
+                true,
+                null)
             .encode(
                 row(
                     42,

@@ -57,7 +57,7 @@ class AmbiguousRowsTest extends BigtableTest {
     assertThatThrownBy(() -> write("version_column = v", upstream, row))
         .hasMessageContaining("set time_zone");
 
-    write("version_column = v", TableHints.asOurs(upstream), row);
+    write("version_column = v", TableHints.asOurs(upstream, "a table"), row);
     assertThat(versions()).containsExactly("a cf:x@1000000=1");
   }
 

@@ -5,6 +5,8 @@ import com.google.bigtable.admin.v2.CreateTableRequest;
 import com.google.bigtable.admin.v2.DeleteTableRequest;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.GetTableRequest;
+import com.google.bigtable.admin.v2.ListTablesRequest;
+import com.google.bigtable.admin.v2.ListTablesResponse;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest;
 import com.google.bigtable.admin.v2.Table;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -47,6 +49,12 @@ final class AdminFront implements BindableService {
   private static final MethodDescriptor<DropRowRangeRequest, Empty> DROP_ROWS =
       method("DropRowRange", DropRowRangeRequest.getDefaultInstance(), Empty.getDefaultInstance());
 
+  private static final MethodDescriptor<ListTablesRequest, ListTablesResponse> LIST =
+      method(
+          "ListTables",
+          ListTablesRequest.getDefaultInstance(),
+          ListTablesResponse.getDefaultInstance());
+
   private final Channel emulator;
   private final FaultInjector injector;
   private final Supplier<Quirks> quirks;
@@ -88,6 +96,7 @@ final class AdminFront implements BindableService {
   public ServerServiceDefinition bindService() {
     return ServerServiceDefinition.builder(SERVICE)
         .addMethod(GET, handler(request -> withStateTypes(relay(GET, request))))
+        .addMethod(LIST, handler(request -> relay(LIST, request)))
         .addMethod(CREATE, handler(this::create))
         .addMethod(MODIFY, handler(this::modify))
         .addMethod(DELETE, handler(request -> relay(DELETE, request)))

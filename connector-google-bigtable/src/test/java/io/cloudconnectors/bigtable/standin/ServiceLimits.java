@@ -72,6 +72,7 @@ final class ServiceLimits {
           checkColumn(column.getFamilyName(), column.getColumnQualifier(), families);
           check(column.getTimeRange());
         }
+        case DELETE_FROM_ROW -> {}
         case DELETE_FROM_FAMILY ->
             checkColumn(mutation.getDeleteFromFamily().getFamilyName(), ByteString.EMPTY, families);
         default ->

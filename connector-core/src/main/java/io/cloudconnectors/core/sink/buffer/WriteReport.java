@@ -49,7 +49,9 @@ public final class WriteReport implements AutoCloseable {
 
   void answered(Request request) {
     meters.add(Meters.Meter.REQUESTS, 1);
-    meters.add(Meters.Meter.ROWS, (double) request.stored().entries());
+    meters.add(
+        Meters.Meter.ROWS, (double) (request.stored().entries() - request.batch().skippedRows()));
+    meters.add(Meters.Meter.SKIPPED_ROWS, request.batch().skippedRows());
     meters.add(Meters.Meter.BYTES, (double) request.size().bytes());
     meters.add(Meters.Meter.THROTTLES, request.reply() == FlowController.Reply.THROTTLED ? 1 : 0);
     meters.add(Meters.Meter.RETRIES, request.reply() == FlowController.Reply.FAILED ? 1 : 0);

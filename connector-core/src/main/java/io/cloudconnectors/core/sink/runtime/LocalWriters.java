@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import lombok.Getter;
@@ -25,6 +27,10 @@ final class LocalWriters {
       new Shared<>(sink -> new LocalWriters(), writers -> {});
 
   @Getter private final TableActivity activity = new TableActivity();
+
+  /** This stands in for the cluster's map of {@link RestoredSchemas} where there is none. */
+  @Getter private final ConcurrentMap<String, String> schemas = new ConcurrentHashMap<>();
+
   private final List<byte[]> restored = new ArrayList<>();
 
   /** The sessions of the writers, by their indexes. */

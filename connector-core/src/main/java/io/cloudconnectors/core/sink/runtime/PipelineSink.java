@@ -14,6 +14,7 @@ import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.WriteLimits;
 import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.sink.buffer.WriteReport;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -28,6 +29,7 @@ import org.apache.seatunnel.api.sink.SeaTunnelSink;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSink;
 import org.apache.seatunnel.api.sink.SupportSaveMode;
+import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 
@@ -37,7 +39,8 @@ class PipelineSink
     implements SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void>, SupportSaveMode {
   private static final long serialVersionUID = 1L;
 
-  private final String plugin;
+  private final SinkIdentity identity;
+  private final JobOptions options;
 
   @Getter(AccessLevel.PACKAGE)
   private final Upstream upstream;
@@ -55,23 +58,58 @@ class PipelineSink
   @Getter(AccessLevel.PACKAGE)
   private final UUID id = UUID.randomUUID();
 
+  /**
+   * Whether the source of a restored job goes on with the schema of its checkpoint, and announces
+   * what has changed since. If the job's text cannot be found, a source that has read its schema
+   * from a database is taken to do so.
+   */
+  @Getter(AccessLevel.PACKAGE)
+  private final boolean sourceKeepsItsSchema;
+
   private String jobId = "";
   private JobMode jobMode = JobMode.BATCH;
 
   static PipelineSink of(
-      String plugin,
+      SinkIdentity identity,
+      JobOptions options,
       Upstream upstream,
       SinkTable table,
-      SinkSettings settings,
-      SiblingTableFilter siblings) {
+      SiblingTableFilter siblings,
+      boolean sourceKeepsItsSchema) {
     return EngineFeatures.CURRENT.joinsSinksOfSeveralTables()
-        ? new Joinable(plugin, upstream, table, settings, siblings)
-        : new PipelineSink(plugin, upstream, table, settings, siblings);
+        ? new Joinable(identity, options, upstream, table, siblings, sourceKeepsItsSchema)
+        : new PipelineSink(
+            identity,
+            options,
+            upstream,
+            table,
+            SinkSettings.from(options),
+            siblings,
+            sourceKeepsItsSchema);
+  }
+
+  /** Only Zeta delivers them. */
+  boolean mayMeetSchemaChanges() {
+    return Engine.current() == Engine.ZETA;
+  }
+
+  /** Our own sources start from the planned schema again when they are restored. */
+  boolean keepsSchemas() {
+    return mayMeetSchemaChanges() && !upstream.ours();
+  }
+
+  SinkTable tableFor(Upstream rows) {
+    return rows.asPlanned() ? table : table.replanned(options, rows);
   }
 
   @Override
   public String getPluginName() {
-    return plugin;
+    return identity.plugin();
+  }
+
+  /** This overrides a method that the version which we compile against does not have. */
+  public Optional<CatalogTable> getWriteCatalogTable() {
+    return Optional.of(identity.written());
   }
 
   /** Flink applies the save modes again when a job resumes, and does not say that it resumes. */
@@ -104,7 +142,7 @@ class PipelineSink
   public Optional<SaveModeHandler> getSaveModeHandler() {
     return Optional.of(
         new SaveModes(
-            plugin, table, settings, upstream.path(), this::checkRecreated, this::checkRowsFit));
+            identity, table, settings, upstream.path(), this::checkRecreated, this::checkRowsFit));
   }
 
   private void checkRecreated() {
@@ -122,7 +160,7 @@ class PipelineSink
 
   /** Refuses at the job's start what each writer would refuse later. */
   private void checkEngine(List<Integer> keyFields) {
-    replicas(keyFields);
+    new Replicas(table.name(), upstream, keyFields, settings);
     if (isLimited() && !EngineFeatures.CURRENT.countsWriters() && settings.parallelism() == null) {
       throw unknownParallelism();
     }
@@ -130,7 +168,7 @@ class PipelineSink
 
   WritePipeline pipeline(SinkWriter.Context context) {
     Meters meters = new Meters("CloudSink", context.getMetricsContext());
-    WriteReport report = new WriteReport(plugin + " sink", settings.badRows(), meters);
+    WriteReport report = new WriteReport(getPluginName() + " sink", settings.badRows(), meters);
     if (Engine.current() == Engine.ZETA) {
       report.adviseOnCheckpoints(upstream.ours());
     }
@@ -162,12 +200,8 @@ class PipelineSink
 
   private ConnectorException unknownParallelism() {
     return ConnectorException.invalidJob(
-        plugin
+        getPluginName()
             + " sink: this SeaTunnel does not tell a sink among how many tasks to share a rate limit; set parallelism in the sink's block to that of the job");
-  }
-
-  Replicas replicas(List<Integer> keyFields) {
-    return new Replicas(table.name(), upstream, keyFields, settings);
   }
 
   WriterSlot slot(SinkWriter.Context context) {
@@ -206,8 +240,10 @@ class PipelineSink
   @Override
   public SinkWriter<SeaTunnelRow, Void, WriterState> restoreWriter(
       SinkWriter.Context context, List<WriterState> states) {
-    PipelineWriter writer = new PipelineWriter(this, context);
-    writer.restore(states);
+    List<WriterState> all = new ArrayList<>(states);
+    all.addAll(DroppedStates.claim(stateOwner(), slot(context)));
+    PipelineWriter writer = new PipelineWriter(this, context, all, null);
+    writer.restore(all);
     return SchemaChangeProxy.around(writer);
   }
 
@@ -221,12 +257,20 @@ class PipelineSink
     private static final long serialVersionUID = 1L;
 
     Joinable(
-        String plugin,
+        SinkIdentity identity,
+        JobOptions options,
         Upstream upstream,
         SinkTable table,
-        SinkSettings settings,
-        SiblingTableFilter siblings) {
-      super(plugin, upstream, table, settings, siblings);
+        SiblingTableFilter siblings,
+        boolean sourceKeepsItsSchema) {
+      super(
+          identity,
+          options,
+          upstream,
+          table,
+          SinkSettings.from(options),
+          siblings,
+          sourceKeepsItsSchema);
     }
   }
 }

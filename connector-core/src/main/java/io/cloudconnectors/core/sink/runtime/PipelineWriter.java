@@ -3,14 +3,21 @@ package io.cloudconnectors.core.sink.runtime;
 import io.cloudconnectors.core.concurrent.Shared;
 import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.engine.DeliveryThread;
+import io.cloudconnectors.core.engine.SchemaEvent;
 import io.cloudconnectors.core.engine.TaskContexts;
+import io.cloudconnectors.core.engine.ZetaSinkTask;
+import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.sink.ColumnChange;
 import io.cloudconnectors.core.sink.SinkSession;
+import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
 import io.cloudconnectors.core.sink.buffer.TableBuffer;
 import io.cloudconnectors.core.sink.buffer.Target;
 import io.cloudconnectors.core.sink.buffer.WriteLimits;
 import io.cloudconnectors.core.sink.buffer.WritePipeline;
+import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.RowWidth;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +31,7 @@ import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSinkWriter;
 import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,19 +47,22 @@ final class PipelineWriter
   private final PipelineSink sink;
   private final SinkWriter.Context context;
   private final WriterSlot slot;
-  private final SinkSession session;
+  private final ZetaSinkTask task;
   private final Shared<UUID, LocalWriters>.Lease neighbours;
-  private final Replicas replicas;
+  private final RestoredSchemas restoredSchemas;
   private final Target target;
-  private final UpdateJoiner updates;
   private final DeliveryThread delivery = new DeliveryThread();
-  private final int width;
+
+  /** The buffer sends with this session also after a schema change. */
+  private final SinkSession firstSession;
 
   /** Whether changes of one key, and so the halves of an update, may go to different tasks. */
   private final boolean keysAreScattered;
 
-  /** It is null if a bad row fails the job. */
-  private final @Nullable RowLetters letters;
+  private RowWriter rows;
+
+  /** Whether all tasks have been restored, and the schema is the newest that any of them had. */
+  private boolean schemaIsSettled;
 
   private WritePipeline pipeline;
   private TableBuffer buffer;
@@ -64,62 +75,155 @@ final class PipelineWriter
 
   private boolean closed;
 
-  PipelineWriter(PipelineSink sink, SinkWriter.Context context) {
+  /**
+   * Opens a writer, whose states the caller then gives to {@link #restore}.
+   *
+   * @param upstream the table as a writer that has been closed last had it; null for that of the
+   *     states or the plan
+   */
+  PipelineWriter(
+      PipelineSink sink,
+      SinkWriter.Context context,
+      List<WriterState> states,
+      @Nullable Upstream upstream) {
     this.sink = sink;
     this.context = context;
     this.slot = sink.slot(context);
-    this.width = sink.upstream().fields().size();
-    this.letters = sink.settings().badRows().records() ? new RowLetters(sink.upstream()) : null;
-    this.session = sink.table().open();
+    this.task = ZetaSinkTask.of(context);
+    this.neighbours = LocalWriters.of(sink.id());
+    this.schemaIsSettled = upstream != null;
+    SinkSession opened = null;
     WriteLimits limits;
     try {
+      this.restoredSchemas = new RestoredSchemas(sink, task, neighbours.get());
+      restoredSchemas.offer(states);
+      this.rows =
+          new RowWriter(
+              sink, upstream == null ? restoredSchemas.newest() : upstream, this::enqueue);
+      opened = rows.session();
       this.keysAreScattered =
-          !session.keyFields().isEmpty() && TaskContexts.dealsRowsInTurn(context);
-      this.replicas = sink.replicas(session.keyFields());
-      limits = sink.limits(session, context);
+          !opened.keyFields().isEmpty() && TaskContexts.dealsRowsInTurn(context);
+      limits = sink.limits(opened, context);
       this.pipeline = sink.pipeline(context);
-    } catch (RuntimeException e) {
-      session.release().run();
-      throw e;
+    } catch (IOException | RuntimeException e) {
+      if (opened != null) {
+        opened.release().run();
+      }
+      neighbours.close();
+      throw ConnectorException.from("open the writer of " + sink.table().name(), e);
     }
-    this.neighbours = LocalWriters.of(sink.id());
+    this.firstSession = opened;
     this.target =
         new Target(
             sink.table().name(),
-            session.sender(),
+            opened.sender(),
             sink.table().retries(),
             limits,
             neighbours.get().activity());
     this.buffer = pipeline.join(target);
-    this.updates = new UpdateJoiner(session.changelog(), this::encode, this::enqueue);
   }
 
   /**
    * Takes over from a checkpoint's writers. The list is empty if the engine has none for this one.
    */
-  synchronized void restore(List<WriterState> given) {
+  synchronized void restore(List<WriterState> states) {
     try {
-      List<WriterState> states = new ArrayList<>(given);
-      states.addAll(DroppedStates.claim(sink.stateOwner(), slot));
       new WriterRestore(
               target.name(),
               target.retries(),
-              sink.upstream().fields(),
+              rows.upstream().fields(),
               slot,
-              session.state(),
+              firstSession.state(),
               neighbours.get(),
-              updates)
+              rows.updates())
           .restore(states);
       pipeline.drain();
+      if (!states.isEmpty() && sink.keepsSchemas()) {
+        task.correctSourceType(
+            sink.upstream().path().toString(),
+            Field.names(sink.upstream().fields()),
+            this::typeOfRows);
+      }
     } catch (IOException | InterruptedException | RuntimeException e) {
       release();
       throw ConnectorException.from("restore the writer of " + target.name(), e);
     }
   }
 
-  private PendingEntry encode(SeaTunnelRow row) {
-    return new PendingEntry(
-        session.encoder().encode(row), letters == null ? null : letters.of(row));
+  private synchronized SeaTunnelRowType typeOfRows(SeaTunnelRowType planned) {
+    settleSchema();
+    return rows.upstream().asPlanned()
+        ? planned
+        : RestoredSchemas.engineType(planned, rows.upstream().fields());
+  }
+
+  private void settleSchema() {
+    if (!schemaIsSettled && !closed) {
+      schemaIsSettled = true;
+      try {
+        Upstream newest = restoredSchemas.newest();
+        if (!newest.schema().equals(rows.upstream().schema())) {
+          switchTo(newest);
+        }
+      } catch (IOException | RuntimeException e) {
+        throw pipeline.fail(ConnectorException.from("restore the writer of " + target.name(), e));
+      }
+    }
+  }
+
+  /** The rows before the change are stored first, and none of their requests can land later. */
+  synchronized void follow(SchemaEvent event) {
+    try {
+      settleSchema();
+      List<ColumnChange> changes = ColumnChanges.of(event);
+      if (!changes.isEmpty()) {
+        SeaTunnelRow half = sink.upstream().ours() ? rows.updates().heldRow() : null;
+        if (half == null) {
+          rows.updates().writeHeld();
+        }
+        pipeline.drain();
+        pipeline.waitOutUnanswered(buffer);
+        switchTo(rows.prepareFor(changes));
+        if (half != null) {
+          rows.updates().write(RowWidth.withWidth(half, rows.upstream().fields().size()));
+        }
+        log.info("{} now gets the fields {}", target.name(), Field.names(rows.upstream().fields()));
+      }
+    } catch (BadValueException e) {
+      throw pipeline.fail(cannotFollow(String.valueOf(e.getMessage())));
+    } catch (RuntimeException e) {
+      throw pipeline.fail(ConnectorException.from("follow a schema change in " + target.name(), e));
+    }
+  }
+
+  private void switchTo(Upstream changed) {
+    RowWriter before = rows;
+    rows = before.successor(changed);
+    releaseUnlessFirst(before.session());
+    Optional<Integer> key = rows.replicas().field();
+    if (key.isPresent()
+        && !key.equals(before.replicas().field())
+        && !task.dealBy(changed.path().toString(), key.get())) {
+      throw cannotFollow(
+          "it moves the field by which rows are dealt to replicas; set multi_table_sink_replica = 1");
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Each session has a client of its own.
+  private void releaseUnlessFirst(SinkSession session) {
+    if (session != firstSession) {
+      session.release().run();
+    }
+  }
+
+  private ConnectorException cannotFollow(String reason) {
+    return ConnectorException.invalidJob(
+        "Cannot write to "
+            + target.name()
+            + ": the schema of the upstream table "
+            + sink.upstream().name()
+            + " has changed, and "
+            + reason);
   }
 
   private void enqueue(PendingEntry entry, @Nullable PendingEntry secondHalf) {
@@ -150,7 +254,7 @@ final class PipelineWriter
 
   @Override
   public Optional<Integer> primaryKey() {
-    return replicas.field();
+    return rows.replicas().field();
   }
 
   @Override
@@ -162,33 +266,28 @@ final class PipelineWriter
       if (closed) {
         writeLate(row);
       } else if (!sink.siblings().isForSibling(row)) {
-        if (row.getArity() != width) {
-          throw refuseSchemaChange("a row has " + row.getArity() + " fields in place of " + width);
+        settleSchema();
+        int width = rows.upstream().fields().size();
+        // Our sources only append, and rows from before that may still wait in the engine's queue.
+        boolean fromBefore = row.getArity() < width && sink.upstream().ours();
+        if (row.getArity() != width && !fromBefore) {
+          // Encoders find values by position, and would store them under wrong names.
+          throw cannotFollow(
+              "no one announced it: a row has "
+                  + row.getArity()
+                  + " fields in place of "
+                  + width
+                  + "; start the job afresh");
         }
-        replicas.check(row);
+        rows.replicas().check(row);
         if (keysAreScattered && row.getRowKind() != RowKind.INSERT) {
           throw refuseScatteredChangelog();
         }
-        writeOrRecord(row);
+        rows.writeOrRecord(RowWidth.withWidth(row, width), pipeline);
       }
     } catch (Throwable e) {
       throw pipeline.fail(ConnectorException.from("write to " + target.name(), e));
     }
-  }
-
-  /**
-   * Fails the job, since encoders find values by position and would store them under wrong names.
-   */
-  synchronized ConnectorException refuseSchemaChange(String sign) {
-    return pipeline.fail(
-        ConnectorException.invalidJob(
-            "Cannot write to "
-                + target.name()
-                + ": the schema of the upstream table "
-                + sink.upstream().name()
-                + " has changed ("
-                + sign
-                + "), and this sink does not follow schema changes; start the job afresh, so that it is planned with the new columns"));
   }
 
   private ConnectorException refuseScatteredChangelog() {
@@ -198,30 +297,15 @@ final class PipelineWriter
             + " in order: Flink deals the updates and deletes of one key to different tasks; set parallelism in the sink's block to that of the source, or to 1");
   }
 
-  private void writeOrRecord(SeaTunnelRow row) {
-    try {
-      updates.write(row);
-    } catch (ConnectorException e) {
-      // The failure may be the pipeline's own, and not this row's.
-      pipeline.check();
-      if (letters == null) {
-        throw e;
-      }
-      pipeline.report().deadLetters().add(e, letters.of(row));
-    }
-  }
-
   /** Zeta's multi-table writer can deliver a row that it had already dequeued when it closed us. */
   private void writeLate(SeaTunnelRow row) {
     // It has also interrupted the thread that delivers.
     boolean interrupted = Thread.interrupted();
     try {
-      PipelineWriter late = new PipelineWriter(sink, context);
+      PipelineWriter late =
+          new PipelineWriter(sink, context, Collections.emptyList(), rows.upstream());
       try {
-        byte[] state = session.state().snapshot();
-        if (state.length > 0) {
-          late.session.state().restore(state);
-        }
+        late.rows.restore(rows.session().state());
         late.write(row);
         late.finish(inputEnded);
       } finally {
@@ -238,11 +322,12 @@ final class PipelineWriter
   public synchronized Optional<Void> prepareCommit() {
     pipeline.check();
     if (!closed) {
-      if (updates.heldRow() != null && sink.upstream().ours() && !delivery.holdsRow()) {
+      settleSchema();
+      if (rows.updates().heldRow() != null && sink.upstream().ours() && !delivery.holdsRow()) {
         // Our sources keep an update whole, and may give the key to another task after this.
-        updates.writeHeld();
+        rows.updates().writeHeld();
       }
-      updates.checkpoint(Ticker.now());
+      rows.updates().checkpoint(Ticker.now());
       pipeline.drain();
       if (sink.movesKeysAtCheckpoints(slot)) {
         pipeline.waitOutUnanswered(buffer);
@@ -265,15 +350,16 @@ final class PipelineWriter
         new WriterState(
             sink.stateOwner(),
             slot,
-            session.state().snapshot(),
+            rows.session().state().snapshot(),
+            sink.keepsSchemas() ? rows.upstream().schema() : null,
             null,
             doubtLeft > 0 ? System.currentTimeMillis() + doubtLeft + 1 : 0);
 
     List<WriterState> states = new ArrayList<>(Collections.nCopies(WriterRestore.COPIES, state));
-    SeaTunnelRow held = updates.heldRow();
+    SeaTunnelRow held = rows.updates().heldRow();
     // A row that is about to arrive settles the half, which a restore must then not write again.
     if (held != null && !delivery.holdsRow()) {
-      states.set(0, state.withHeldRow(SavedRows.save(held, sink.upstream().fields())));
+      states.set(0, state.withHeldRow(SavedRows.save(held, rows.upstream().fields())));
     }
     return states;
   }
@@ -302,8 +388,8 @@ final class PipelineWriter
   /** Stores what is left. A half that is held has no other coming only if the input has ended. */
   private synchronized void finish(boolean noMoreRows) {
     if (noMoreRows) {
-      updates.writeHeld();
-    } else if (updates.heldRow() != null) {
+      rows.updates().writeHeld();
+    } else if (rows.updates().heldRow() != null) {
       log.warn(
           "The job stops after the first half of an update to {}, which is not written unless the job is restored",
           target.name());
@@ -315,7 +401,8 @@ final class PipelineWriter
     if (!closed) {
       closed = true;
       neighbours.close();
-      pipeline.leave(session.release());
+      releaseUnlessFirst(rows.session());
+      pipeline.leave(firstSession.release());
     }
   }
 }

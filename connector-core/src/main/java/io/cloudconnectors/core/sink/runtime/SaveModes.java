@@ -5,8 +5,8 @@ import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.sink.buffer.BulkWrite;
-import java.lang.reflect.Proxy;
 import lombok.RequiredArgsConstructor;
+import lombok.extern.slf4j.Slf4j;
 import org.apache.seatunnel.api.sink.DataSaveMode;
 import org.apache.seatunnel.api.sink.SaveModeHandler;
 import org.apache.seatunnel.api.sink.SchemaSaveMode;
@@ -15,9 +15,10 @@ import org.apache.seatunnel.api.table.catalog.TablePath;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares a table at the start of a job. Nothing is removed before the rows are known to fit. */
+@Slf4j
 @RequiredArgsConstructor
 final class SaveModes implements SaveModeHandler {
-  private final String plugin;
+  private final SinkIdentity identity;
   private final SinkTable table;
   private final SinkSettings settings;
   private final TablePath path;
@@ -64,8 +65,7 @@ final class SaveModes implements SaveModeHandler {
     if (settings.schemaMode() == SinkSettings.SchemaMode.IGNORE) {
       return;
     }
-    boolean mayCreate =
-        settings.schemaMode() != SinkSettings.SchemaMode.ERROR_WHEN_SCHEMA_NOT_EXIST;
+    boolean mayCreate = settings.mayCreate();
     TableAdmin.Presence presence = admin().presence();
     if (presence == TableAdmin.Presence.MISSING) {
       if (!mayCreate) {
@@ -74,10 +74,12 @@ final class SaveModes implements SaveModeHandler {
                 + " does not exist; create it, or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST");
       }
       admin().create();
+      log.info("Created {}", table.name());
       fresh = true;
     } else if (recreate) {
       checkRecreated.run();
       admin().recreate();
+      log.info("Dropped {} and created it anew", table.name());
       fresh = true;
     } else if (presence == TableAdmin.Presence.PRESENT && mayCreate) {
       admin().addMissingParts();
@@ -115,19 +117,9 @@ final class SaveModes implements SaveModeHandler {
     return path;
   }
 
-  /** Engines want a catalog only to log its name, and its methods differ between versions. */
   @Override
   public Catalog getHandleCatalog() {
-    return (Catalog)
-        Proxy.newProxyInstance(
-            Catalog.class.getClassLoader(),
-            new Class<?>[] {Catalog.class},
-            (catalog, method, arguments) -> {
-              if (method.getName().equals("name") || method.getName().equals("toString")) {
-                return plugin;
-              }
-              throw new UnsupportedOperationException(plugin + " has no catalog");
-            });
+    return identity.catalog();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink.runtime;
 
+import io.cloudconnectors.core.engine.SchemaEvent;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -37,8 +38,8 @@ final class SchemaChangeProxy implements InvocationHandler {
         writer.write((SeaTunnelRow) arguments[0]);
         return null;
       case "applySchemaChange":
-        throw writer.refuseSchemaChange(
-            "the engine announced " + arguments[0].getClass().getSimpleName());
+        writer.follow(new SchemaEvent(arguments[0]));
+        return null;
       case "equals":
         return proxy == arguments[0];
       default:

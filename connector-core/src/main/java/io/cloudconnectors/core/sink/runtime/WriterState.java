@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.sink.runtime;
 
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.state.StateFormat;
 import io.cloudconnectors.core.state.StateInput;
@@ -37,6 +38,9 @@ public class WriterState implements Serializable {
   /** What the connector's {@link SessionState} gave. */
   byte[] session;
 
+  /** The schema of the last rows. It is null where none can change, and before format version 4. */
+  @Nullable RowSchema schema;
+
   /** The UPDATE_BEFORE that waited for its other half, in the form of {@link SavedRows}. */
   byte @Nullable [] heldRow;
 
@@ -49,6 +53,10 @@ public class WriterState implements Serializable {
     out.writeInt(state.slot.writers());
     out.writeInt(state.slot.replicas());
     out.writeArray(state.session);
+    out.writeBoolean(state.schema != null);
+    if (state.schema != null) {
+      RowSchema.write(out, state.schema);
+    }
     out.writeArray(state.heldRow);
     out.writeLong(state.inDoubtUntil);
   }
@@ -58,6 +66,7 @@ public class WriterState implements Serializable {
         in.readUTF(),
         new WriterSlot(in.readInt(), in.readInt(), in.readInt()),
         in.readArray(),
+        in.version() >= 4 && in.readBoolean() ? RowSchema.read(in) : null,
         in.readArrayOrNull(),
         in.readLong());
   }

@@ -30,6 +30,10 @@ final class Downstream {
     queues = ZetaQueues.after(context);
   }
 
+  boolean takesSchemaChanges() {
+    return queues.endInOurSinks();
+  }
+
   boolean hasRoom() {
     return !queues.exist() || sinkHasFailed || backlog.hasRoom(queues.rows(), Ticker.now());
   }

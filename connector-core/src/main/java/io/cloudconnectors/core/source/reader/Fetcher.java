@@ -10,6 +10,7 @@ import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.failure.TableActivity;
 import io.cloudconnectors.core.report.Meters;
 import io.cloudconnectors.core.source.Cursor;
+import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
@@ -20,6 +21,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,7 @@ final class Fetcher implements AutoCloseable {
   private final RetryPolicy retries;
   private final Meters meters;
   private final Sessions sessions;
+  private final Map<String, Export> exports;
   private final Shared<UUID, Map<String, TableActivity>>.Lease activities;
   private final Turns turns;
   private final FetchedQueue queue = new FetchedQueue();
@@ -50,6 +53,7 @@ final class Fetcher implements AutoCloseable {
   Fetcher(ReadPlan plan, Meters meters) {
     this.retries = plan.retries();
     this.meters = meters;
+    this.exports = plan.exports();
     this.sessions = new Sessions(plan.tables());
     this.activities = ACTIVITIES.lease(plan.id());
     this.turns =
@@ -100,6 +104,7 @@ final class Fetcher implements AutoCloseable {
     /** The attempts at the next batch. It is null until the first of them. */
     private @Nullable RetryDeadline deadline;
 
+    private @Nullable Consumer<SeaTunnelRow> converter;
     private int idleTurns;
 
     /**
@@ -249,7 +254,13 @@ final class Fetcher implements AutoCloseable {
       meters.add(Meters.Meter.REQUESTS, batch.requests());
       meters.add(Meters.Meter.BYTES, (double) batch.wireBytes());
       meters.add(Meters.Meter.CONSUMED_CAPACITY, batch.consumedUnits());
+      if (converter == null) {
+        Export export = exports.get(split.table());
+        converter =
+            export == null ? row -> {} : export.converter(sessions.table(split.table()).produced());
+      }
       for (SeaTunnelRow row : batch.rows()) {
+        converter.accept(row);
         row.setTableId(split.table());
       }
       if (!batch.rows().isEmpty()) {

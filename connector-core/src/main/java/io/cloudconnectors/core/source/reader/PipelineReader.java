@@ -39,6 +39,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private final Fetcher fetcher;
   private final ReadReport report;
   private final Commits commits;
+  private final AppendedColumns appended;
   private final boolean bounded;
   private final boolean rowKinds = EngineFeatures.CURRENT.keepsRowKinds();
 
@@ -68,6 +69,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     this.fetcher = new Fetcher(plan, report.meters());
     fetcher.cutBatchesAt(new Downstream(context).batchRows());
     this.commits = new Commits(plan);
+    this.appended = new AppendedColumns(plan);
     this.bounded = plan.isBounded();
   }
 
@@ -154,6 +156,8 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
         if (!rowKinds) {
           batch.rows().forEach(PipelineReader::refuseRemoval);
         }
+        appended.fit(
+            split.table(), batch, Objects.requireNonNull(downstream).takesSchemaChanges(), output);
         batch.rows().forEach(output::collect);
       } catch (RuntimeException e) {
         // The failure is recorded under the lock, so that no checkpoint holds half a batch.

@@ -2,6 +2,7 @@ package io.cloudconnectors.core.source.reader;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.report.BadRowPolicy;
+import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.SourceTable;
 import java.io.Serializable;
 import java.util.Map;
@@ -22,6 +23,9 @@ public class ReadPlan implements Serializable {
 
   /** They are held by their ids, in the job's order. */
   @With Map<String, SourceTable> tables;
+
+  /** A table that has none goes out as it is. */
+  Map<String, Export> exports;
 
   RetryPolicy retries;
   BadRowPolicy badRows;

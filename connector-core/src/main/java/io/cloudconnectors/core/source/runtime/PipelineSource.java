@@ -2,6 +2,7 @@ package io.cloudconnectors.core.source.runtime;
 
 import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.enumerator.EnumeratorState;
@@ -12,6 +13,7 @@ import io.cloudconnectors.core.value.TableHints;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import lombok.AccessLevel;
 import lombok.AllArgsConstructor;
@@ -60,9 +62,15 @@ public final class PipelineSource
 
   @Override
   public List<CatalogTable> getProducedCatalogTables() {
-    return plan.tables().values().stream()
-        .map(table -> TableHints.asOurs(table.limits().appliedTo(table.produced())))
-        .collect(Collectors.toList());
+    return plan.tables().keySet().stream().map(this::produced).collect(Collectors.toList());
+  }
+
+  private CatalogTable produced(String id) {
+    SourceTable table = Objects.requireNonNull(plan.tables().get(id));
+    Export export = plan.exports().get(id);
+    return TableHints.asOurs(
+        table.limits().appliedTo(export == null ? table.produced() : export.of(table.produced())),
+        table.name());
   }
 
   @Override

@@ -1,9 +1,11 @@
 package io.cloudconnectors.core.source.runtime;
 
 import io.cloudconnectors.core.engine.EngineFeatures;
+import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.PluginFactory;
 import io.cloudconnectors.core.report.BadRowPolicy;
+import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.reader.ReadPlan;
@@ -11,9 +13,14 @@ import io.cloudconnectors.core.value.TableHints;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.source.SeaTunnelSource;
 import org.apache.seatunnel.api.source.SourceSplit;
@@ -35,6 +42,9 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
   /** Plans one table, and fails for whatever can be known to be wrong before a row is read. */
   protected abstract SourceTable table(JobOptions options);
 
+  /** The names of all tables that the connection reaches. */
+  public abstract List<String> tableNames(JobOptions options);
+
   @Override
   public final Class<PipelineSource> getSourceClass() {
     return PipelineSource.class;
@@ -49,21 +59,20 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
   }
 
   private PipelineSource plan(JobOptions options) {
-    List<Map<String, Object>> entries =
-        options.has(SourceOptions.TABLES_CONFIGS)
-            ? options.get(SourceOptions.TABLES_CONFIGS)
-            : Collections.singletonList(Collections.emptyMap());
-    if (entries.isEmpty()) {
-      throw options.invalid("option tables_configs must list at least one table");
-    }
+    List<JobOptions> entries =
+        entries(options).stream()
+            .flatMap(entry -> matching(options.overriddenBy(entry)))
+            .collect(Collectors.toList());
     if (entries.size() > 1 && !EngineFeatures.CURRENT.keepsTablesApart()) {
       throw options.invalid(
           "this SeaTunnel does not tell tables' rows apart on Flink or Spark; give each table of tables_configs a source of its own");
     }
     Map<String, SourceTable> tables = new LinkedHashMap<>();
-    for (Map<String, Object> entry : entries) {
-      SourceTable table = table(options.overriddenBy(entry));
+    Map<String, Export> exports = new HashMap<>();
+    for (JobOptions entry : entries) {
+      SourceTable table = table(entry);
       String id = TableHints.id(table.produced());
+      exports.put(id, Export.from(entry));
       if (tables.put(id, table) != null) {
         throw options.invalid(
             "two entries of tables_configs are both called "
@@ -75,7 +84,51 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
         new ReadPlan(
             factoryIdentifier(),
             tables,
+            exports,
             SourceOptions.retries(options),
             BadRowPolicy.from(options)));
+  }
+
+  private static List<Map<String, Object>> entries(JobOptions options) {
+    options.requireAtMostOne(SourceOptions.TABLES_CONFIGS, SourceOptions.TABLE_LIST);
+    Option<List<Map<String, Object>>> list =
+        options.has(SourceOptions.TABLE_LIST)
+            ? SourceOptions.TABLE_LIST
+            : SourceOptions.TABLES_CONFIGS;
+    if (options.has(list) && options.get(list).isEmpty()) {
+      throw options.invalid("option " + list.key() + " must list at least one table");
+    }
+    return options.has(list)
+        ? options.get(list)
+        : Collections.singletonList(Collections.emptyMap());
+  }
+
+  /** The options of each table that the pattern matches; these alone if they have none. */
+  private Stream<JobOptions> matching(JobOptions options) {
+    if (!options.has(SourceOptions.TABLE_PATTERN)) {
+      return Stream.of(options);
+    }
+    options.requireAtMostOne(SourceOptions.TABLE_PATTERN, tableOption());
+    Pattern pattern;
+    try {
+      pattern = Pattern.compile(options.get(SourceOptions.TABLE_PATTERN), Pattern.CASE_INSENSITIVE);
+    } catch (PatternSyntaxException e) {
+      throw options.invalid(
+          "option table_pattern is no regular expression, such as \"orders_.*\": "
+              + e.getDescription());
+    }
+    List<String> all = tableNames(options);
+    List<String> names =
+        all.stream()
+            .filter(name -> pattern.matcher(name).matches())
+            .sorted()
+            .collect(Collectors.toList());
+    if (names.isEmpty()) {
+      throw options.invalid(
+          "option table_pattern is a regular expression for a whole name, such as \"orders_.*\", and matches none of "
+              + Excerpt.of(all));
+    }
+    return names.stream()
+        .map(name -> options.overriddenBy(Collections.singletonMap(tableOption().key(), name)));
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
+import io.cloudconnectors.core.sink.ColumnChange;
+import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -24,7 +26,13 @@ import org.junit.jupiter.api.Test;
 class WriterStateTest {
   private static WriterState state(SeaTunnelRow held, List<Field> fields) throws IOException {
     return new WriterState(
-        "job table", new WriterSlot(3, 8, 2), new byte[] {7}, SavedRows.save(held, fields), 1234);
+        "job table",
+        new WriterSlot(3, 8, 2),
+        new byte[] {7},
+        RowSchema.of(fields)
+            .after(List.of(new ColumnChange("value", "renamed", null, false, null))),
+        SavedRows.save(held, fields),
+        1234);
   }
 
   @Property(seed = "1", tries = 200)
@@ -60,7 +68,8 @@ class WriterStateTest {
 
     assertThat(state.withHeldRow(null))
         .isEqualTo(
-            new WriterState("job table", new WriterSlot(3, 8, 2), new byte[] {7}, null, 1234));
+            new WriterState(
+                "job table", new WriterSlot(3, 8, 2), new byte[] {7}, null, null, 1234));
     assertThat(SavedRows.restore(state.heldRow(), fields).getFields()).isEqualTo(values);
   }
 }

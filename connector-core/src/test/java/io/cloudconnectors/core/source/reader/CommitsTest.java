@@ -25,6 +25,7 @@ class CommitsTest {
           new ReadPlan(
               "test",
               Map.of("t", new Table()),
+              Map.of(),
               RetryPolicy.within(60_000, "read_timeout_ms"),
               BadRowPolicy.FAIL));
 

@@ -76,6 +76,7 @@ class FetcherTest {
         new ReadPlan(
             "test",
             Map.of("t", table),
+            Map.of(),
             RetryPolicy.within(1_000, "read_timeout_ms").withBackoff(new Backoff(100, 100)),
             BadRowPolicy.FAIL),
         Meters.unwatched());

@@ -97,6 +97,7 @@ class PipelineSourceTest {
         new ReadPlan(
             "test",
             Map.of("t", new Chained(plan)),
+            Map.of(),
             RetryPolicy.within(1_000, "read_timeout_ms"),
             BadRowPolicy.FAIL));
   }

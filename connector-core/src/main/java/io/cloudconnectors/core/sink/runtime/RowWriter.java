@@ -1,0 +1,114 @@
+package io.cloudconnectors.core.sink.runtime;
+
+import io.cloudconnectors.core.failure.BadValueException;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.sink.ColumnChange;
+import io.cloudconnectors.core.sink.SessionState;
+import io.cloudconnectors.core.sink.SinkSession;
+import io.cloudconnectors.core.sink.SinkSettings;
+import io.cloudconnectors.core.sink.TableAdmin;
+import io.cloudconnectors.core.sink.Upstream;
+import io.cloudconnectors.core.sink.buffer.PendingEntry;
+import io.cloudconnectors.core.sink.buffer.WritePipeline;
+import io.cloudconnectors.core.value.Field;
+import java.util.List;
+import lombok.Getter;
+import org.apache.seatunnel.api.table.type.SeaTunnelRow;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes the rows of one schema. A schema change puts another in its place. */
+final class RowWriter {
+  @Getter private final Upstream upstream;
+  @Getter private final SinkSession session;
+  @Getter private final Replicas replicas;
+  @Getter private final UpdateJoiner updates;
+
+  private final PipelineSink sink;
+  private final UpdateJoiner.Output output;
+
+  /** It is null if a bad row fails the job. */
+  private final @Nullable RowLetters letters;
+
+  /** Opens a session, which the caller must release. */
+  RowWriter(PipelineSink sink, Upstream upstream, UpdateJoiner.Output output) {
+    this.sink = sink;
+    this.upstream = upstream;
+    this.output = output;
+    this.letters = sink.settings().badRows().records() ? new RowLetters(upstream) : null;
+    this.session = sink.tableFor(upstream).open();
+    try {
+      this.replicas =
+          new Replicas(sink.table().name(), upstream, session.keyFields(), sink.settings());
+    } catch (RuntimeException e) {
+      session.release().run();
+      throw e;
+    }
+    this.updates = new UpdateJoiner(session.changelog(), this::encode, output);
+  }
+
+  private PendingEntry encode(SeaTunnelRow row) {
+    return new PendingEntry(
+        session.encoder().encode(row), letters == null ? null : letters.of(row));
+  }
+
+  void writeOrRecord(SeaTunnelRow row, WritePipeline pipeline) {
+    try {
+      updates.write(row);
+    } catch (ConnectorException e) {
+      // The failure may be the pipeline's own, and not this row's.
+      pipeline.check();
+      if (letters == null) {
+        throw e;
+      }
+      pipeline.report().deadLetters().add(e, letters.of(row));
+    }
+  }
+
+  /**
+   * Readies the table for the changes, and returns upstream as it is after them.
+   *
+   * @throws BadValueException if the table cannot follow
+   */
+  Upstream prepareFor(List<ColumnChange> changes) {
+    if (sink.settings().onSchemaChange() == SinkSettings.OnSchemaChange.FAIL
+        || !sink.mayMeetSchemaChanges()) {
+      throw new BadValueException(
+          (sink.mayMeetSchemaChanges()
+                  ? "on_schema_change is fail"
+                  : "only Zeta's changes are followed")
+              + "; start the job afresh, so that it is planned with the new columns");
+    }
+    Upstream changed = upstream.with(upstream.schema().after(changes));
+    for (int index : session.keyFields()) {
+      Field key = upstream.fields().get(index);
+      if (!changed.fields().contains(key)) {
+        throw new BadValueException(
+            "it drops, renames or retypes the key field "
+                + Excerpt.of(key.name())
+                + "; start the job afresh into a new table");
+      }
+    }
+    TableAdmin admin = sink.tableFor(changed).administer();
+    try {
+      admin.follow(upstream.schema(), sink.settings().mayCreate());
+    } finally {
+      admin.close();
+    }
+    return changed;
+  }
+
+  /** The writer of the rows of another schema, which goes on from this one's state. */
+  RowWriter successor(Upstream changed) {
+    RowWriter next = new RowWriter(sink, changed, output);
+    next.restore(session.state());
+    return next;
+  }
+
+  void restore(SessionState earlier) {
+    byte[] state = earlier.snapshot();
+    if (state.length > 0) {
+      session.state().restore(state);
+    }
+  }
+}
