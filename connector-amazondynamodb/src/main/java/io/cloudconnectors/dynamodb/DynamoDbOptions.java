@@ -30,7 +30,7 @@ public final class DynamoDbOptions {
   public static final Option<String> EXTERNAL_ID =
       OptionBuilders.text("external_id", "Goes with role_arn.");
 
-  public static final List<Option<?>> ALL =
+  public static final List<Option<?>> CONNECTION =
       OptionBuilders.group(
           TABLE,
           URL,
@@ -40,8 +40,10 @@ public final class DynamoDbOptions {
           SECRET_ACCESS_KEY,
           SESSION_TOKEN,
           ROLE_ARN,
-          EXTERNAL_ID,
-          TimeFormats.TIME_FORMATS);
+          EXTERNAL_ID);
+
+  public static final List<Option<?>> ALL =
+      OptionBuilders.group(CONNECTION, TimeFormats.TIME_FORMATS);
 
   private DynamoDbOptions() {}
 }

@@ -2,11 +2,14 @@ package io.cloudconnectors.e2e;
 
 import io.cloudconnectors.core.standin.StandIn;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,38 +18,63 @@ import java.util.regex.Pattern;
 public final class Demo {
   private static final int ROWS = 3000;
   private static final int VALUE_WIDTH = 80;
+  private static final String CHECKPOINT = "pending checkpoint\\((%d)/.*notify finished";
   private static final Pattern WRITTEN = Pattern.compile("Total Write Count\\s*:\\s*(\\d+)");
+
+  private static final Pattern STREAMING = Pattern.compile("(?i)job\\.mode\\W+streaming");
+
+  /** The script looks for the same names, to have their jars fetched. */
+  private static final Pattern DATABASES = Pattern.compile("(?i)mysql|jdbc|localfile");
 
   private final Home home;
   private final LocalServices services;
+  private final LiveSamples samples;
+  private final Map<String, String> environment;
 
-  private Demo(Home home, LocalServices services) {
+  Demo(Home home, LocalServices services, LiveSamples samples) {
     this.home = home;
     this.services = services;
+    this.samples = samples;
+    this.environment = new TreeMap<>(services.environment());
+    environment.putAll(samples.environment());
   }
 
-  public static void main(String[] files) throws IOException, InterruptedException {
-    Home home = Home.assemble(Engine.ZETA_2_3_8, Plugin.all());
+  public static void main(String[] files) throws IOException, InterruptedException, SQLException {
+    String jobs = "";
+    for (String file : files) {
+      jobs += Files.readString(Path.of(file));
+    }
+    boolean databases = DATABASES.matcher(jobs).find();
+    Optional<Path> mysqld = jobs.contains("MYSQL_URL") ? MySql.find() : Optional.empty();
+    if (jobs.contains("MYSQL_URL") && mysqld.isEmpty()) {
+      fail("For a job with MySQL, " + MySql.HOW_TO_INSTALL);
+    }
+    Home home = databases ? Home.withDatabases() : Home.assemble(Engine.ZETA_2_3_8, Plugin.all());
     say("Assembled a SeaTunnel 2.3.8 home in %s", Project.ROOT.relativize(home.path()));
     say("Starting the local services...");
-    try (LocalServices services = new LocalServices()) {
-      new TreeMap<>(services.environment()).forEach((name, value) -> say("  %s=%s", name, value));
+    try (LocalServices services = new LocalServices();
+        LiveSamples samples = new LiveSamples(services.get(Service.DYNAMODB), mysqld)) {
+      Demo demo = new Demo(home, services, samples);
+      demo.environment.forEach((name, value) -> say("  %s=%s", name, value));
       say("Filling the DynamoDB tables every_type and profiles with %,d rows each...", ROWS);
       home.run(SampleTables.job(services, ROWS)).orThrow();
-      Demo demo = new Demo(home, services);
       if (files.length == 0) {
         demo.runExamples();
       } else {
         demo.runFiles(files);
       }
     } catch (IllegalStateException failure) {
-      System.err.println(failure.getMessage());
-      System.exit(1);
+      fail(failure.getMessage());
     }
     say("%nStopped the local services.");
   }
 
-  private void runExamples() throws IOException, InterruptedException {
+  private static void fail(String message) {
+    System.err.println(message);
+    System.exit(1);
+  }
+
+  private void runExamples() throws IOException, InterruptedException, SQLException {
     for (Service service : Service.values()) {
       run(Project.EXAMPLES.resolve(service.demo().example()));
       List<Map<String, String>> rows = services.get(service).dump(service.demo().table());
@@ -62,7 +90,7 @@ public final class Demo {
     say("%nThese times are mostly start-up and the stand-ins; bin/bench measures the connectors.");
   }
 
-  private void runFiles(String[] files) throws IOException, InterruptedException {
+  private void runFiles(String[] files) throws IOException, InterruptedException, SQLException {
     for (String file : files) {
       run(Path.of(file));
     }
@@ -74,9 +102,13 @@ public final class Demo {
     }
   }
 
-  private void run(Path job) throws IOException, InterruptedException {
+  void run(Path job) throws IOException, InterruptedException, SQLException {
     say("%nRunning %s on Zeta...", job.getFileName());
-    Outcome outcome = home.run(job, services.environment()).orThrow();
+    if (STREAMING.matcher(Files.readString(job)).find()) {
+      stream(job);
+      return;
+    }
+    Outcome outcome = home.run(job, environment).orThrow();
     Matcher written = WRITTEN.matcher(outcome.log());
     long rows = written.find() ? Long.parseLong(written.group(1)) : 0;
     double seconds = outcome.took().toMillis() / 1e3;
@@ -84,6 +116,17 @@ public final class Demo {
         "Wrote %,d rows in %.1f s (%,.0f rows/s with the engine's start).",
         rows, seconds, rows / seconds);
     say("The engine's log is %s", Project.ROOT.relativize(outcome.logFile()));
+  }
+
+  private void stream(Path job) throws IOException, InterruptedException, SQLException {
+    try (Running running = home.jvm(job).flags(Jvm.QUICK_START).environment(environment).start()) {
+      say("The engine's log is %s", Project.ROOT.relativize(running.logFile()));
+      running.awaitLog(CHECKPOINT.formatted(3));
+      say("Changing the sample tables while the job streams...");
+      samples.change();
+      running.awaitLog(CHECKPOINT.formatted(8));
+      say("Stopped the job after 8 checkpoints.");
+    }
   }
 
   private static String shorten(String value) {

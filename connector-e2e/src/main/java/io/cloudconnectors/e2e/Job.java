@@ -90,10 +90,9 @@ public final class Job {
     return this;
   }
 
-  /** One source whose rows go to each of the sinks. */
-  public Job fanOut(Block source, List<Block> targets) {
-    sources.add(source.text());
-    targets.forEach(sink -> sinks.add(sink.text()));
+  /** A flow to each of the sinks. Zeta 2.3.8 cannot give the tables of one source to several. */
+  public Job flows(Block source, List<Block> targets) {
+    targets.forEach(sink -> flow(source, sink));
     return this;
   }
 

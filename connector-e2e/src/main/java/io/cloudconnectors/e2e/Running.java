@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 
 /** A JVM that has been started. */
@@ -20,6 +21,8 @@ public final class Running implements AutoCloseable {
 
   private final long start = System.nanoTime();
   private final Process process;
+
+  @Getter(AccessLevel.PACKAGE)
   private final Path logFile;
 
   public boolean isAlive() {

@@ -86,7 +86,7 @@ class MySqlTest {
           cluster.submit(
               home.save(
                   Lab.restartable(streaming())
-                      .fanOut(
+                      .flows(
                           source,
                           Mirrors.sinks(
                               Map.of("multi_table_sink_replica", 2, "late_write_ms", 50)))));
@@ -242,12 +242,14 @@ class MySqlTest {
             new Job()
                 .flow(dynamoDb, jdbc("items"))
                 .flow(bigtable, jdbc("cells"))
-                .flow(Lab.source(Service.BIGTABLE, cells), jdbc("by_default"))
                 .flow(dynamoDb, parquet(folder.resolve("items")))
                 .flow(bigtable, parquet(folder.resolve("cells"))))
         .orThrow();
+    // SeaTunnel's file source would have every column created as NOT NULL.
+    mysql.execute("create table items_again like items", "create table cells_again like cells");
     home.run(
             new Job()
+                .flow(Lab.source(Service.BIGTABLE, cells), jdbc("by_default"))
                 .flow(parquet(folder.resolve("items")), jdbc("items_again"))
                 .flow(parquet(folder.resolve("cells")), jdbc("cells_again")))
         .orThrow();
@@ -284,8 +286,8 @@ class MySqlTest {
     }
     assertThat(mysql.query("select * from by_default"))
         .containsExactlyInAnyOrder(
-            Map.of("id", "a", "cf:version", "1", "cf:payload", "lower"),
-            Map.of("id", "A", "cf:version", "2", "cf:payload", "upper"));
+            Map.of("id", "a", "cf_version", "1", "cf_payload", "lower"),
+            Map.of("id", "A", "cf_version", "2", "cf_payload", "upper"));
   }
 
   @Test

@@ -49,7 +49,7 @@ class SchemaChangesTest {
                 .env("job.mode", "STREAMING")
                 .env("checkpoint.interval", 1000)
                 .env("parallelism", parallelism))
-        .fanOut(source, Mirrors.sinks(Map.of("multi_table_sink_replica", 2, "late_write_ms", 50)));
+        .flows(source, Mirrors.sinks(Map.of("multi_table_sink_replica", 2, "late_write_ms", 50)));
   }
 
   private void begin(int... heldBack) throws IOException {

@@ -82,7 +82,7 @@ public final class BigtableOptions {
           .defaultValue(false)
           .withDescription("One row for each version of each cell.");
 
-  public static final List<Option<?>> ALL =
+  public static final List<Option<?>> CONNECTION =
       OptionBuilders.group(
           PROJECT_ID,
           INSTANCE_ID,
@@ -95,7 +95,11 @@ public final class BigtableOptions {
           AUTHORIZED_VIEW_ID,
           ENDPOINT,
           ADMIN_ENDPOINT,
-          EMULATOR_HOST,
+          EMULATOR_HOST);
+
+  public static final List<Option<?>> ALL =
+      OptionBuilders.group(
+          CONNECTION,
           ROWKEY_COLUMN,
           ROWKEY_DELIMITER,
           ROWKEY_ENCODING,

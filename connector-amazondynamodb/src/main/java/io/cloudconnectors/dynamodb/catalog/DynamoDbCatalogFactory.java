@@ -12,7 +12,7 @@ import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 /** Lists, describes, creates and drops a region's tables. */
 public final class DynamoDbCatalogFactory extends PipelineCatalogFactory {
   public DynamoDbCatalogFactory() {
-    super(DynamoDbOptions.ALL, new DynamoDbSourceFactory(), new DynamoDbSinkFactory());
+    super(DynamoDbOptions.CONNECTION, new DynamoDbSourceFactory(), new DynamoDbSinkFactory());
   }
 
   @Override

@@ -177,8 +177,8 @@ class DynamoDbSinkTest extends DynamoDbTest {
   @Test
   void rowsThatCannotFitAreRefusedBeforeAnyDataIsDropped() {
     String table = newLedger(Tables.ledgerRows(1));
-    assertThatThrownBy(() -> write(table, "data_save_mode = DROP_DATA", "ID = string"))
-        .hasMessageContainingAll("no field id", "case-sensitive");
+    assertThatThrownBy(() -> write(table, "data_save_mode = DROP_DATA", "ID = string, Id = string"))
+        .hasMessageContaining("no field id");
     assertThatThrownBy(() -> write(table, "data_save_mode = DROP_DATA", "id = int"))
         .hasMessageContainingAll("id is INT", "a string (S)");
     assertThatThrownBy(() ->

@@ -151,7 +151,7 @@ class WriteModesTest extends DynamoDbTest {
       delimiter = '|',
       textBlock =
           """
-          item_column = item, write_mode = update             | leave write_mode
+          item_column = item, write_mode = update             | write_mode at put or insert
           item_column = item, set_columns = [item]            | contradict each other
           item_column = id                                    | must name a STRING field
           set_columns = [item]                                | but item is STRING

@@ -22,10 +22,13 @@ public abstract class PipelineCatalogFactory extends PluginFactory implements Ca
   @Getter(AccessLevel.PACKAGE)
   private final PipelineSinkFactory sink;
 
-  /** The options are those that the source and the sink share. */
+  private final List<Option<?>> connection;
+
+  /** The options are those for connecting, which the source and the sink have too. */
   protected PipelineCatalogFactory(
-      List<Option<?>> shared, PipelineSourceFactory source, PipelineSinkFactory sink) {
-    super(source.factoryIdentifier(), "catalog", Collections.singletonList(shared));
+      List<Option<?>> connection, PipelineSourceFactory source, PipelineSinkFactory sink) {
+    super(source.factoryIdentifier(), "catalog", Collections.singletonList(connection));
+    this.connection = connection;
     this.source = source;
     this.sink = sink;
   }
@@ -45,7 +48,7 @@ public abstract class PipelineCatalogFactory extends PluginFactory implements Ca
 
   @Override
   public final Catalog createCatalog(String name, ReadonlyConfig options) {
-    return new PipelineCatalog(name, this, read(options).block());
+    return new PipelineCatalog(name, this, source.read(options).only(connection));
   }
 
   final JobOptions options(Map<String, Object> block) {

@@ -50,6 +50,22 @@ public final class JobFile {
     return ANNOUNCING.matcher(job.root().render(ConfigRenderOptions.concise())).find();
   }
 
+  /** Whether the job can be found, has no transform, and has only sinks of this plugin. */
+  public static boolean goesStraightTo(String plugin) {
+    try {
+      return find().map(job -> goesStraightTo(job, plugin)).orElse(false);
+    } catch (ConfigException malformed) {
+      return false;
+    }
+  }
+
+  static boolean goesStraightTo(Config unresolved, String plugin) {
+    Config job = unresolved.resolve(ConfigResolveOptions.defaults().setAllowUnresolved(true));
+    return (!job.hasPath("transform") || Internals.each(job.getValue("transform")).isEmpty())
+        && job.getConfigList("sink").stream()
+            .allMatch(sink -> matches(sink.root().get("plugin_name"), plugin));
+  }
+
   private static Optional<Config> find() {
     Matcher path = ARGUMENT.matcher(System.getProperty("sun.java.command", ""));
     if (!path.find() || !new File(path.group(1)).isFile()) {

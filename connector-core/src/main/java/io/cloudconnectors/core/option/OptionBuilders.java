@@ -3,6 +3,7 @@ package io.cloudconnectors.core.option;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
 
@@ -18,5 +19,9 @@ public final class OptionBuilders {
   /** Options that are declared together. */
   public static List<Option<?>> group(Option<?>... options) {
     return Collections.unmodifiableList(Arrays.asList(options));
+  }
+
+  public static List<Option<?>> group(List<Option<?>> first, Option<?>... more) {
+    return group(Stream.concat(first.stream(), Arrays.stream(more)).toArray(Option<?>[]::new));
   }
 }

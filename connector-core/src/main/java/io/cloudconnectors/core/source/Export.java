@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.source;
 
+import io.cloudconnectors.core.engine.JobFile;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -46,18 +47,25 @@ public final class Export implements Serializable {
   private final boolean nestedAsJson;
   private final Names names;
 
+  /** The Jdbc sink takes a colon in a name for the start of a parameter. */
+  private final boolean refusesColons;
+
   public static Export from(JobOptions options) {
     return new Export(
-        options.get(SourceOptions.NESTED_AS_JSON), options.get(SourceOptions.COLUMN_NAMES));
+        options.get(SourceOptions.NESTED_AS_JSON),
+        options.get(SourceOptions.COLUMN_NAMES),
+        !options.has(SourceOptions.COLUMN_NAMES) && JobFile.goesStraightTo("Jdbc"));
   }
 
   /** The table as the sinks get it. */
   public CatalogTable of(CatalogTable table) {
-    if (!nestedAsJson && names == Names.STORED) {
+
+    List<String> stored = Arrays.asList(table.getSeaTunnelRowType().getFieldNames());
+    List<String> exported =
+        refusesColons && String.join("", stored).contains(":") ? plain(stored) : named(stored);
+    if (!nestedAsJson && names == Names.STORED && exported.equals(stored)) {
       return table;
     }
-    List<String> stored = Arrays.asList(table.getSeaTunnelRowType().getFieldNames());
-    List<String> exported = named(stored);
     List<Column> columns = new ArrayList<>();
     for (Column column : table.getTableSchema().getColumns()) {
       String name = exported.get(columns.size());

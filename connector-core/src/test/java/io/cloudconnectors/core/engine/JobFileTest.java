@@ -9,6 +9,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class JobFileTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sink { Jdbc { url = ${URL} } } | true",
+        "transform {}, sink { jdbc { a = 1 } } | true",
+        "transform { Sql { a = 1 } }, sink { Jdbc { a = 1 } } | false",
+        "sink { Jdbc { a = 1 }, Console { a = 1 } } | false"
+      })
+  void rowsGoStraightToASinkIfNothingElseSeesThem(String job, boolean straight) {
+    assertThat(JobFile.goesStraightTo(ConfigFactory.parseString(job), "Jdbc")).isEqualTo(straight);
+  }
+
   private static Optional<String> changelogIn(String source) {
     return JobFile.changelogSource(
         ConfigFactory.parseString(

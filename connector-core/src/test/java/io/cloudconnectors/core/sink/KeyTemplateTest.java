@@ -55,7 +55,7 @@ class KeyTemplateTest {
     "a{n, 1, lone brace"
   })
   void whatCannotMakeAKeyIsExplained(String template, int number, String why) {
-    assertThatThrownBy(() -> renderer(template).apply(row(null, "", "", number)))
+    assertThatThrownBy(() -> renderer(template).apply(row((String) null, "", "", number)))
         .hasMessageContaining(why);
   }
 

@@ -12,7 +12,7 @@ import io.cloudconnectors.core.source.SourceOptions;
 /** Lists, describes, creates and drops an instance's tables. */
 public final class BigtableCatalogFactory extends PipelineCatalogFactory {
   public BigtableCatalogFactory() {
-    super(BigtableOptions.ALL, new BigtableSourceFactory(), new BigtableSinkFactory());
+    super(BigtableOptions.CONNECTION, new BigtableSourceFactory(), new BigtableSinkFactory());
   }
 
   @Override

@@ -38,12 +38,12 @@ class MutationEncoderTest {
   private static MutationEncoder encoder(
       String block, TableDefinition definition, LongSupplier clock) {
     JobOptions options =
-        JobOptions.of(
-            "test",
-            new BigtableSinkFactory().optionRule().getOptionalOptions(),
-            ReadonlyConfig.fromMap(
-                Tables.hocon(
-                    "project_id = p, instance_id = i, table = t, rowkey_column = id\n" + block)));
+        new BigtableSinkFactory()
+            .read(
+                ReadonlyConfig.fromMap(
+                    Tables.hocon(
+                        "project_id = p, instance_id = i, table = t, rowkey_column = id\n"
+                            + block)));
     Upstream upstream =
         Upstream.of(
             Tables.of(
