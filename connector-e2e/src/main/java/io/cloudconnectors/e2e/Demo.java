@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 public final class Demo {
   private static final int ROWS = 3000;
   private static final int VALUE_WIDTH = 80;
-  private static final String CHECKPOINT = "pending checkpoint\\((%d)/.*notify finished";
+
   private static final Pattern WRITTEN = Pattern.compile("Total Write Count\\s*:\\s*(\\d+)");
 
   private static final Pattern STREAMING = Pattern.compile("(?i)job\\.mode\\W+streaming");
@@ -64,7 +64,7 @@ public final class Demo {
         demo.runFiles(files);
       }
     } catch (IllegalStateException failure) {
-      fail(failure.getMessage());
+      fail(String.valueOf(failure.getMessage()));
     }
     say("%nStopped the local services.");
   }
@@ -121,12 +121,16 @@ public final class Demo {
   private void stream(Path job) throws IOException, InterruptedException, SQLException {
     try (Running running = home.jvm(job).flags(Jvm.QUICK_START).environment(environment).start()) {
       say("The engine's log is %s", Project.ROOT.relativize(running.logFile()));
-      running.awaitLog(CHECKPOINT.formatted(3));
+      running.awaitLog(checkpoint(3));
       say("Changing the sample tables while the job streams...");
       samples.change();
-      running.awaitLog(CHECKPOINT.formatted(8));
+      running.awaitLog(checkpoint(8));
       say("Stopped the job after 8 checkpoints.");
     }
+  }
+
+  private static String checkpoint(int number) {
+    return "pending checkpoint\\((" + number + ")/.*notify finished";
   }
 
   private static String shorten(String value) {

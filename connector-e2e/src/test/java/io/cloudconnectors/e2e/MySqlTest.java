@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
@@ -49,6 +50,7 @@ class MySqlTest {
   }
 
   @Test
+  @Tag("all-engines")
   @Timeout(value = 10, unit = TimeUnit.MINUTES)
   void randomWritesAndAltersAreMirroredAcrossAKill() throws Throwable {
     Lab.despiteLostTasks(this::mirror);
@@ -100,6 +102,9 @@ class MySqlTest {
           "add column coupon varchar(20) first",
           "change column note remark varchar(20) after total");
       awaitEqual(job, tables);
+      // Zeta 2.3.8 cannot restore the checkpoint that ends a schema change, so a later one is
+      // awaited.
+      cluster.awaitCheckpoint(job);
       cluster.worker().close();
       alter(tables, random, "drop column city");
       cluster.replaceWorker();

@@ -21,6 +21,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Function;
 import lombok.AccessLevel;
 import lombok.AllArgsConstructor;
@@ -64,12 +65,8 @@ public class TimeFormat implements Serializable {
       if (kind == FieldType.Kind.TIME && !format.isPattern()) {
         throw new BadValueException("a TIME is no instant");
       }
-      format
-          .parser()
-          .apply(
-              format
-                  .formatter()
-                  .apply(format.valueOf(ZonedDateTime.of(2024, 12, 31, 0, 0, 0, 0, zone))));
+      Object sample = format.valueOf(ZonedDateTime.of(2024, 12, 31, 0, 0, 0, 0, zone));
+      Objects.requireNonNull(format.parser().apply(format.formatter().apply(sample)));
     } catch (IllegalArgumentException | BadValueException e) {
       throw new BadValueException(
           "takes epoch_seconds, epoch_millis, epoch_micros, iso_utc, default, or a pattern such as \"yyyy-MM-dd HH:mm:ss\" that fits a "

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import lombok.RequiredArgsConstructor;
 
 /** The save modes' calls to DataHub. */
@@ -118,7 +119,7 @@ final class DataHubAdmin implements TableAdmin {
       if (index < 0) {
         settings.zone().requireKnown(settings.topic().toString(), field);
         add(missing, field.name(), DataHubType.holding(field.type()));
-      } else if (!field.type().equals(before.storedType(field.name()))
+      } else if (!Objects.equals(field.type(), before.storedType(field.name()))
           && !topic.fields().get(index).type().holdsAll(field.type())) {
         throw new BadValueException(
             "the topic's field "

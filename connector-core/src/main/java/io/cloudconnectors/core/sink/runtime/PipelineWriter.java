@@ -190,7 +190,7 @@ final class PipelineWriter
         log.info("{} now gets the fields {}", target.name(), Field.names(rows.upstream().fields()));
       }
     } catch (BadValueException e) {
-      throw pipeline.fail(cannotFollow(String.valueOf(e.getMessage())));
+      throw pipeline.fail(rows.cannotFollow(String.valueOf(e.getMessage())));
     } catch (RuntimeException e) {
       throw pipeline.fail(ConnectorException.from("follow a schema change in " + target.name(), e));
     }
@@ -204,7 +204,7 @@ final class PipelineWriter
     if (key.isPresent()
         && !key.equals(before.replicas().field())
         && !task.dealBy(changed.path().toString(), key.get())) {
-      throw cannotFollow(
+      throw rows.cannotFollow(
           "it moves the field by which rows are dealt to replicas; set multi_table_sink_replica = 1");
     }
   }
@@ -214,16 +214,6 @@ final class PipelineWriter
     if (session != firstSession) {
       session.release().run();
     }
-  }
-
-  private ConnectorException cannotFollow(String reason) {
-    return ConnectorException.invalidJob(
-        "Cannot write to "
-            + target.name()
-            + ": the schema of the upstream table "
-            + sink.upstream().name()
-            + " has changed, and "
-            + reason);
   }
 
   private void enqueue(PendingEntry entry, @Nullable PendingEntry secondHalf) {
@@ -267,23 +257,12 @@ final class PipelineWriter
         writeLate(row);
       } else if (!sink.siblings().isForSibling(row)) {
         settleSchema();
-        int width = rows.upstream().fields().size();
-        // Our sources only append, and rows from before that may still wait in the engine's queue.
-        boolean fromBefore = row.getArity() < width && sink.upstream().ours();
-        if (row.getArity() != width && !fromBefore) {
-          // Encoders find values by position, and would store them under wrong names.
-          throw cannotFollow(
-              "no one announced it: a row has "
-                  + row.getArity()
-                  + " fields in place of "
-                  + width
-                  + "; start the job afresh");
-        }
+        SeaTunnelRow fitted = rows.fitted(row);
         rows.replicas().check(row);
         if (keysAreScattered && row.getRowKind() != RowKind.INSERT) {
           throw refuseScatteredChangelog();
         }
-        rows.writeOrRecord(RowWidth.withWidth(row, width), pipeline);
+        rows.writeOrRecord(fitted, pipeline);
       }
     } catch (Throwable e) {
       throw pipeline.fail(ConnectorException.from("write to " + target.name(), e));

@@ -12,6 +12,7 @@ import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
 import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.value.RowWidth;
 import java.util.List;
 import lombok.Getter;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
@@ -110,5 +111,34 @@ final class RowWriter {
     if (state.length > 0) {
       session.state().restore(state);
     }
+  }
+
+  /**
+   * The row with as many fields as the schema has. Encoders find values by position, so any other
+   * change is refused.
+   */
+  SeaTunnelRow fitted(SeaTunnelRow row) {
+    int width = upstream().fields().size();
+    // Our sources only append, and rows from before that may still wait in the engine's queue.
+    boolean fromBefore = row.getArity() < width && sink.upstream().ours();
+    if (row.getArity() != width && !fromBefore) {
+      throw cannotFollow(
+          "no one announced it: a row has "
+              + row.getArity()
+              + " fields in place of "
+              + width
+              + "; start the job afresh");
+    }
+    return RowWidth.withWidth(row, width);
+  }
+
+  ConnectorException cannotFollow(String reason) {
+    return ConnectorException.invalidJob(
+        "Cannot write to "
+            + sink.table().name()
+            + ": the schema of the upstream table "
+            + sink.upstream().name()
+            + " has changed, and "
+            + reason);
   }
 }
