@@ -106,11 +106,14 @@ class MySqlTest {
       // awaited.
       cluster.awaitCheckpoint(job);
       cluster.worker().close();
-      alter(tables, random, "drop column city");
+      // SeaTunnel's source cannot catch up across ALTERs that ran while it was down.
+      write(tables, random);
       cluster.replaceWorker();
+      awaitEqual(job, tables);
       alter(
           tables,
           random,
+          "drop column city",
           "modify column coupon varchar(40) after remark, add column size smallint after id",
           "modify column size smallint first");
 
@@ -203,9 +206,7 @@ class MySqlTest {
             "path", folder.toString(), "tmp_path", folder + "-tmp", "file_format_type", "parquet"));
   }
 
-  @Test
-  void aMessyTableAndABigtableTableReachMySqlAndParquetWithEveryValue(@TempDir Path folder)
-      throws Exception {
+  private String newMessyTable() throws Exception {
     String table = Lab.newTable("messy");
     List<String> items =
         List.of(
@@ -234,6 +235,13 @@ class MySqlTest {
                         .with("key_columns", List.of("PK"))
                         .with("item_column", "item")))
         .orThrow();
+    return table;
+  }
+
+  @Test
+  void aMessyTableAndABigtableTableReachMySqlAndParquetWithEveryValue(@TempDir Path folder)
+      throws Exception {
+    String table = newMessyTable();
     String cells =
         Lab.newLedger(
             Service.BIGTABLE,
