@@ -103,6 +103,13 @@
       <version>2.0.3</version>
     </dependency>
     <dependency>
+      <!-- Guava's classes bear these annotations, and the compiler warns if it cannot find them. -->
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.54.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- CRC32C by the processor's own instruction, from Java 9 on. -->
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>

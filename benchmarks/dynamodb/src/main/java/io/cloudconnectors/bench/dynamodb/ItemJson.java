@@ -39,32 +39,39 @@ final class ItemJson {
   }
 
   private void value(SeaTunnelDataType<?> type, Object value) {
-    if (value instanceof String text) {
-      json.append("{\"S\":\"").append(text).append('"');
-      size += text.length();
-    } else if (value instanceof Number) {
-      String digits = value.toString();
-      json.append("{\"N\":\"").append(digits).append('"');
-      size += (digits.length() + 1) / 2 + 1;
-    } else if (value instanceof Boolean) {
-      json.append("{\"BOOL\":").append(value);
-      size++;
-    } else if (value instanceof Object[] elements) {
-      json.append("{\"L\":[");
-      for (Object element : elements) {
-        value(type, element);
+    switch (value) {
+      case String text -> {
+        json.append("{\"S\":\"").append(text).append('"');
+        size += text.length();
       }
-      close("]");
-    } else if (value instanceof SeaTunnelRow row) {
-      json.append("{\"M\":");
-      attributes((SeaTunnelRowType) type, row);
-    } else {
-      json.append("{\"M\":{");
-      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-        name(entry.getKey().toString());
-        value(type, entry.getValue());
+      case Number _ -> {
+        String digits = value.toString();
+        json.append("{\"N\":\"").append(digits).append('"');
+        size += (digits.length() + 1) / 2 + 1;
       }
-      close("}");
+      case Boolean _ -> {
+        json.append("{\"BOOL\":").append(value);
+        size++;
+      }
+      case Object[] elements -> {
+        json.append("{\"L\":[");
+        for (Object element : elements) {
+          value(type, element);
+        }
+        close("]");
+      }
+      case SeaTunnelRow row -> {
+        json.append("{\"M\":");
+        attributes((SeaTunnelRowType) type, row);
+      }
+      default -> {
+        json.append("{\"M\":{");
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+          name(entry.getKey().toString());
+          value(type, entry.getValue());
+        }
+        close("}");
+      }
     }
     json.append("},");
   }
