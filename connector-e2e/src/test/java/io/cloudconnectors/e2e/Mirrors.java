@@ -42,6 +42,8 @@ final class Mirrors {
       stored.forEach((name, value) ->
           row.put(name.equals("rowkey") ? "id" : name.replaceFirst("^cf:", ""), value));
       row.values().removeIf("NULL"::equals);
+      // This empty cell keeps a Bigtable row of nulls in existence, and is no column.
+      row.remove("", "");
       String kind = row.remove("@row_kind");
       rows.compute(
           row.get("id"),
