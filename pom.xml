@@ -270,6 +270,7 @@
               <live>${live}</live>
               <project.root>${project.root}</project.root>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+              <org.slf4j.simpleLogger.log.io.cloudconnectors.core.report.Summary>info</org.slf4j.simpleLogger.log.io.cloudconnectors.core.report.Summary>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>

@@ -32,13 +32,13 @@ class ArchitectureTest {
           List.of("option", "proto"),
           List.of("report"),
           List.of("sink", "source"),
-          List.of("sink.buffer", "source.reader"),
-          List.of("source.enumerator"),
+          List.of("sink.buffer", "source.reader", "source.replay", "verify"),
+          List.of("source.enumerator", "verify.runtime"),
           List.of("sink.runtime", "source.runtime"),
           List.of("catalog"));
 
   private static final Set<String> SEAMS =
-      Set.of("sink", "source", "option", "value", "failure", "proto", "concurrent");
+      Set.of("sink", "source", "verify", "option", "value", "failure", "proto", "concurrent");
   private static final Set<String> FACTORIES =
       Set.of("PipelineSinkFactory", "PipelineSourceFactory", "PipelineCatalogFactory");
 

@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** {@code bin/demo}: runs each service's example, or the job files given, on local services. */
@@ -19,7 +18,7 @@ public final class Demo {
   private static final int ROWS = 3000;
   private static final int VALUE_WIDTH = 80;
 
-  private static final Pattern WRITTEN = Pattern.compile("Total Write Count\\s*:\\s*(\\d+)");
+  private static final Pattern SUMMARY = Pattern.compile("Summary of .*(\\n  \\w.*)*");
 
   private static final Pattern STREAMING = Pattern.compile("(?i)job\\.mode\\W+streaming");
 
@@ -87,7 +86,24 @@ public final class Demo {
           .orElseThrow()
           .forEach((column, value) -> say("  %-16s %s", column, shorten(value)));
     }
+    verify(Project.EXAMPLES.resolve(Service.DYNAMODB.demo().example()));
+    verify(Project.EXAMPLES.resolve(Service.BIGTABLE.demo().example()));
     say("%nThese times are mostly start-up and the stand-ins; bin/bench measures the connectors.");
+  }
+
+  /** The sink's block is the last in each example. */
+  private void verify(Path example) throws IOException, InterruptedException {
+    say("%nRunning %s again, with sink_mode = verify...", example.getFileName());
+    Path job =
+        Files.writeString(
+            home.path().resolve("verify-" + example.getFileName()),
+            Files.readString(example)
+                .replaceFirst("(?s)(.*)\\}(\\s*\\}\\s*)$", "$1  sink_mode = verify\n  }$2"));
+    saySummaries(home.run(job, environment).orThrow());
+  }
+
+  private static void saySummaries(Outcome outcome) {
+    SUMMARY.matcher(outcome.log()).results().forEach(summary -> say("%s", summary.group()));
   }
 
   private void runFiles(String[] files) throws IOException, InterruptedException, SQLException {
@@ -109,12 +125,8 @@ public final class Demo {
       return;
     }
     Outcome outcome = home.run(job, environment).orThrow();
-    Matcher written = WRITTEN.matcher(outcome.log());
-    long rows = written.find() ? Long.parseLong(written.group(1)) : 0;
-    double seconds = outcome.took().toMillis() / 1e3;
-    say(
-        "Wrote %,d rows in %.1f s (%,.0f rows/s with the engine's start).",
-        rows, seconds, rows / seconds);
+    saySummaries(outcome);
+    say("The job took %.1f s with the engine's start.", outcome.took().toMillis() / 1e3);
     say("The engine's log is %s", Project.ROOT.relativize(outcome.logFile()));
   }
 

@@ -27,7 +27,8 @@ class SavepointFixtureTest {
     "format-1, saved_origin, saved_target",
     "format-2, second_origin, second_target",
     "format-3, third_origin, third_target",
-    "format-4, fourth_origin, fourth_target"
+    "format-4, fourth_origin, fourth_target",
+    "format-5, fifth_origin, fifth_target"
   })
   void aSavepointYieldsExactlyTheRowsThatWereNotYetStored(
       String format, String origin, String target) throws Exception {

@@ -9,6 +9,7 @@ import io.cloudconnectors.bigtable.sink.BigtableSinkFactory;
 import io.cloudconnectors.bigtable.standin.Quirks;
 import io.cloudconnectors.core.contract.Letters;
 import io.cloudconnectors.core.contract.SinkRun;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.standin.Faults;
 import java.nio.file.Path;
@@ -93,7 +94,7 @@ class ServiceRulesTest extends BigtableTest {
     assertThat(service.traffic().calls()).as("streams").isEqualTo(2);
   }
 
-  private SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> cellSink() throws Exception {
+  private SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally> cellSink() throws Exception {
     return SinkRun.build(
         new BigtableSinkFactory(),
         options("cell_mode = true"),
@@ -102,7 +103,7 @@ class ServiceRulesTest extends BigtableTest {
   }
 
   /** Each writer stores a cell in each of four new families, in an order of its own. */
-  private void writeNewFamilies(List<SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void>> sinks)
+  private void writeNewFamilies(List<SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally>> sinks)
       throws Exception {
     service.set(Quirks.NONE.withSchemaChange(Duration.ofMillis(150)));
     CyclicBarrier opened = new CyclicBarrier(sinks.size());

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -67,6 +68,9 @@ public final class Bench implements Callable<Integer> {
 
   @Option(names = "--help", usageHelp = true, description = "Show this text.")
   boolean help;
+
+  private static final Set<Contender.Role> OTHER_MODES =
+      Set.of(Contender.Role.MODE, Contender.Role.VERIFY);
 
   private final Chart chart = new Chart();
 
@@ -160,7 +164,7 @@ public final class Bench implements Callable<Integer> {
   }
 
   private boolean chosen(Contender contender) {
-    return (modes || contender.role() != Contender.Role.MODE)
+    return (modes || !OTHER_MODES.contains(contender.role()))
         && only.stream().anyMatch(part -> lower(contender.name()).contains(lower(part.strip())));
   }
 

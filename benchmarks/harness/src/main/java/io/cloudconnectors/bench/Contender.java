@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import lombok.With;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
@@ -42,6 +43,8 @@ public record Contender(
     OURS,
     /** Ours with other options. */
     MODE,
+    /** Ours with sink_mode = verify, against a table that holds the rows. */
+    VERIFY,
     PEER,
     CEILING,
     CONSOLE
@@ -69,6 +72,16 @@ public record Contender(
   /** Our connector with an option that changes how it works. */
   public static Contender mode(String name, Service service, Jobs jobs) {
     return new Contender(name, Role.MODE, Long.MAX_VALUE, ours(service, jobs).starter());
+  }
+
+  /** The write job with one option changed. The sink's table holds the rows already. */
+  public static Contender verify(Service service, Function<Trial, Block> sink) {
+    return new Contender(
+        "Ours, sink_mode = verify",
+        Role.VERIFY,
+        Long.MAX_VALUE,
+        ours(service, trial -> writing(trial, sink.apply(trial).with("sink_mode", "verify")))
+            .starter());
   }
 
   /** One of SeaTunnel's own connectors, on the engine of its release. */

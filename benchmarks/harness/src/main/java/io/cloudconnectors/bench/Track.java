@@ -8,15 +8,22 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A server with its rows, on which contenders are timed one at a time. */
 final class Track implements Closeable {
   private static final Pattern HEAP_AFTER_COLLECTION = Pattern.compile("->(\\d+)M\\(");
+
+  private static final Pattern VERIFIED =
+      Pattern.compile(
+          "([\\d-]{10}) ([\\d:]{8})[,.](\\d{3}).*Summary of .*\\R  Verified: of ([\\d,]+)");
 
   private final Race race;
   private final Rows rows;
@@ -72,6 +79,18 @@ final class Track implements Closeable {
     if (contender.role() == Contender.Role.CONSOLE) {
       long logged = outcome.log().lines().filter(line -> line.contains(" rowIndex=")).count();
       verdict = logged == rows.count() ? Verdict.EXACT : Verdict.WRONG_COUNT;
+    } else if (contender.role() == Contender.Role.VERIFY) {
+      // It ends with its verdict, after the scan for rows that only the table has.
+      MatchResult summary = VERIFIED.matcher(outcome.log()).results().findFirst().orElseThrow();
+      to =
+          LocalDateTime.parse(summary.group(1) + "T" + summary.group(2) + "." + summary.group(3))
+              .atZone(ZoneId.systemDefault())
+              .toInstant()
+              .toEpochMilli();
+      verdict =
+          Long.parseLong(summary.group(4).replace(",", "")) == rows.keys()
+              ? Verdict.EXACT
+              : Verdict.WRONG_COUNT;
     } else if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
       // A read ends with its last row, not its last call: fetching ahead is not reading.
       Receipt receipt = trial.recording().receipt();

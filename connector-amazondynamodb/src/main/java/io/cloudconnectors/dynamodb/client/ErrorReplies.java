@@ -14,6 +14,12 @@ final class ErrorReplies {
   static final String DENIED = "AccessDeniedException";
   static final String NOT_FOUND = "ResourceNotFoundException";
 
+  /**
+   * The SDK's own message, which stays the cause, has a sentence for each place that it has tried.
+   */
+  private static final String NO_CREDENTIALS =
+      "this machine has no AWS credentials; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, a profile or a role, or the options access_key_id and secret_access_key";
+
   private static final int MAX_MESSAGE_LENGTH = 400;
 
   private ErrorReplies() {}
@@ -53,7 +59,9 @@ final class ErrorReplies {
       return new ServiceFailure(
           noReply ? Kind.IN_DOUBT : Kind.FATAL,
           "",
-          e.getMessage() + "; check url, region and the credentials",
+          String.valueOf(e.getMessage()).contains("any of the providers in the chain")
+              ? NO_CREDENTIALS
+              : e.getMessage() + "; check url, region and the credentials",
           e);
     }
     AwsServiceException reply = (AwsServiceException) e;

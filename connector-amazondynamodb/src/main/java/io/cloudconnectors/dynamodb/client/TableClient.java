@@ -104,14 +104,7 @@ public final class TableClient implements AutoCloseable {
   /** Creates the table; the first key is the partition key, and the definition gives all else. */
   public void create(
       List<AttributeDefinition> keys, Consumer<CreateTableRequest.Builder> definition) {
-    List<KeySchemaElement> schema = new ArrayList<>();
-    for (AttributeDefinition key : keys) {
-      schema.add(
-          KeySchemaElement.builder()
-              .attributeName(key.attributeName())
-              .keyType(schema.isEmpty() ? KeyType.HASH : KeyType.RANGE)
-              .build());
-    }
+    List<KeySchemaElement> schema = keySchema(keys);
     boolean created =
         call(
             "create",
@@ -248,6 +241,19 @@ public final class TableClient implements AutoCloseable {
     } catch (SdkException e) {
       throw ErrorReplies.of(operation, e);
     }
+  }
+
+  /** The first key is the partition key. */
+  public static List<KeySchemaElement> keySchema(List<AttributeDefinition> keys) {
+    List<KeySchemaElement> schema = new ArrayList<>();
+    for (AttributeDefinition key : keys) {
+      schema.add(
+          KeySchemaElement.builder()
+              .attributeName(key.attributeName())
+              .keyType(schema.isEmpty() ? KeyType.HASH : KeyType.RANGE)
+              .build());
+    }
+    return schema;
   }
 
   /** The names of a table's or an index's keys, the partition key first. */

@@ -1,15 +1,19 @@
 package io.cloudconnectors.dynamodb.codec;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.proto.ProtoWriter;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TextForm;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -77,6 +81,32 @@ public final class ItemKey {
       json.nextToken();
     }
     return new ItemKey(parts);
+  }
+
+  /** The key of an item whose attributes have been found. */
+  public static ItemKey of(Map<String, RawJson> attributes, List<String> names) throws IOException {
+    Object[] parts = new Object[names.size()];
+    for (int i = 0; i < parts.length; i++) {
+      RawJson part = attributes.get(names.get(i));
+      if (part == null) {
+        throw new IOException("the reply has an item without its key");
+      }
+      parts[i] = part.value();
+    }
+    return new ItemKey(parts);
+  }
+
+  /** These bytes are equal exactly when two keys of one table are. */
+  public byte[] identity() {
+    ProtoWriter out = new ProtoWriter(32);
+    for (Object part : parts) {
+      out.bytes(
+          1,
+          part instanceof ByteBuffer
+              ? TextForm.bytesOf((ByteBuffer) part)
+              : part.toString().getBytes(UTF_8));
+    }
+    return out.finish();
   }
 
   /** Whether {@link #read} found every part. */

@@ -25,7 +25,7 @@ final class BatchWrites implements WriteForm {
    * The service takes 16 MB, but large items go faster spread over more requests, and G1 is slow
    * with arrays from 512 KB on.
    */
-  private static final int MAX_BYTES = 480 << 10;
+  static final int MAX_BYTES = 480 << 10;
 
   private static final SerializedString PUT = new SerializedString("PutRequest");
   private static final SerializedString ITEM = new SerializedString("Item");

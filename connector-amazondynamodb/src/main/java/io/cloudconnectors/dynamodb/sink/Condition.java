@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 final class Condition {
-  private static final String NAME = "#_c";
+  static final String NAME = "#_c";
   private static final SerializedString VALUE = new SerializedString(":_c");
 
   private final String attribute;

@@ -67,6 +67,24 @@ final class DynamoDbAdmin implements TableAdmin {
   /** A job that gives no key of its own keeps the table's. */
   @Override
   public void recreate() {
+    List<AttributeDefinition> keys = keysOfNewTable();
+    client.drop();
+    create(keys);
+  }
+
+  /** The table that {@link #create} or {@link #recreate} would make. */
+  TableDescription planned() {
+    List<AttributeDefinition> keys = keysOfNewTable();
+    NewTable table = settings.newTable();
+    return TableDescription.builder()
+        .attributeDefinitions(keys)
+        .keySchema(TableClient.keySchema(keys))
+        .provisionedThroughput(units ->
+            units.readCapacityUnits(table.readUnits()).writeCapacityUnits(table.writeUnits()))
+        .build();
+  }
+
+  private List<AttributeDefinition> keysOfNewTable() {
     TableDefinition definition = client.describe();
     if (definition.presence() == Presence.UNKNOWN) {
       throw ConnectorException.invalidJob(
@@ -74,10 +92,9 @@ final class DynamoDbAdmin implements TableAdmin {
               + settings.address()
               + " needs dynamodb:DescribeTable; allow that for this role");
     }
-    List<AttributeDefinition> keys =
-        settings.keyColumns().isEmpty() ? presentKeys(definition) : declaredKeys();
-    client.drop();
-    create(keys);
+    return settings.keyColumns().isEmpty() && definition.presence() == Presence.PRESENT
+        ? presentKeys(definition)
+        : declaredKeys();
   }
 
   private List<AttributeDefinition> declaredKeys() {

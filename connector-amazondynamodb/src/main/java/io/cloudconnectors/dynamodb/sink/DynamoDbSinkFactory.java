@@ -7,6 +7,7 @@ import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
+import io.cloudconnectors.core.verify.VerifyOptions;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import java.util.List;
@@ -102,6 +103,9 @@ public final class DynamoDbSinkFactory extends PipelineSinkFactory {
         ITEM_COLUMN,
         SinkOptions.IGNORE_DELETES,
         SinkOptions.ALLOW_PARTIAL_KEY,
+        VerifyOptions.REPORT_PATH,
+        VerifyOptions.RECHECK_AFTER_MS,
+        VerifyOptions.ON_EXTRA_ROWS,
         Capacity.MAX_CAPACITY_UNITS,
         Capacity.MAX_CAPACITY_PERCENT);
   }

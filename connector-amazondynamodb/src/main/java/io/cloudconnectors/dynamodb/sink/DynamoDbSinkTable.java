@@ -2,19 +2,25 @@ package io.cloudconnectors.dynamodb.sink;
 
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Rehearsal;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
+import io.cloudconnectors.core.verify.KeyScan;
+import io.cloudconnectors.core.verify.Lookup;
+import io.cloudconnectors.core.verify.VerifiableTable;
 import io.cloudconnectors.dynamodb.client.TableClient;
+import io.cloudconnectors.dynamodb.client.TableDefinition;
+import io.cloudconnectors.dynamodb.source.StoredKeys;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 
 /** Where one upstream table's rows go in DynamoDB. */
 @RequiredArgsConstructor
-final class DynamoDbSinkTable implements SinkTable {
+final class DynamoDbSinkTable implements VerifiableTable {
   private static final long serialVersionUID = 1L;
 
   private final DynamoDbSinkSettings settings;
@@ -46,9 +52,7 @@ final class DynamoDbSinkTable implements SinkTable {
       TableWrites writes = new TableWrites(settings, client);
       return new SinkSession(
           writes.encoder(),
-          settings.ignoreDeletes()
-              ? SinkSession.ChangelogMode.UPSERT_ONLY
-              : SinkSession.ChangelogMode.APPLY,
+          changelog(),
           writes.sender(),
           SessionState.NONE,
           writes.keyFields(),
@@ -57,6 +61,63 @@ final class DynamoDbSinkTable implements SinkTable {
       client.close();
       throw e;
     }
+  }
+
+  private SinkSession.ChangelogMode changelog() {
+    return settings.ignoreDeletes()
+        ? SinkSession.ChangelogMode.UPSERT_ONLY
+        : SinkSession.ChangelogMode.APPLY;
+  }
+
+  @Override
+  public Rehearsal rehearse(boolean asNew) {
+    try (TableClient client = settings.address().open()) {
+      TableDefinition definition =
+          asNew
+              ? new TableDefinition(
+                  TableAdmin.Presence.PRESENT, new DynamoDbAdmin(settings, client).planned())
+              : client.describe();
+      TableWrites writes = new TableWrites(settings, client, definition);
+      return new WriteCosts(definition.table(), writes.keys().names())
+          .describe(Rehearsal.builder(), writes.sender().unitsPerSecond())
+          .encoder(writes.encoder())
+          .changelog(changelog())
+          .keyFields(writes.keyFields())
+          .additions(
+              asNew
+                  ? "the key " + writes.keys().names() + ", " + settings.newTable().described()
+                  : "")
+          .build();
+    }
+  }
+
+  @Override
+  public Lookup openLookup() {
+    TableClient client = settings.address().open();
+    try {
+      TableDefinition definition = client.describe();
+      return new ItemLookup(
+          client,
+          settings.address().table(),
+          keyNames(definition),
+          settings.capacity().readUnits(definition.table(), null));
+    } catch (RuntimeException e) {
+      client.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public KeyScan storedKeys() {
+    try (TableClient client = settings.address().open()) {
+      TableDefinition definition = client.describe();
+      return StoredKeys.of(
+          settings.address(), keyNames(definition), definition.table(), settings.capacity());
+    }
+  }
+
+  private List<String> keyNames(TableDefinition definition) {
+    return TableKeys.of(definition, settings.spelledFor(definition)).names();
   }
 
   /** Without declared keys, the new table takes those of the old one. */

@@ -110,4 +110,13 @@ class NewTable implements Serializable {
               .collect(Collectors.toList()));
     }
   }
+
+  /** The same in words. */
+  String described() {
+    return (readUnits == 0
+            ? "on demand"
+            : "provisioned with " + readUnits + " read and " + writeUnits + " write units")
+        + (view == null ? "" : ", with a stream of " + view)
+        + (ttlAttribute == null ? "" : ", with a TTL in " + ttlAttribute);
+  }
 }

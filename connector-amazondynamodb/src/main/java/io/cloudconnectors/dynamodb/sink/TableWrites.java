@@ -16,7 +16,10 @@ final class TableWrites {
   private final List<Integer> keyFields;
 
   TableWrites(DynamoDbSinkSettings planned, TableClient client) {
-    TableDefinition definition = client.describe();
+    this(planned, client, client.describe());
+  }
+
+  TableWrites(DynamoDbSinkSettings planned, TableClient client, TableDefinition definition) {
     DynamoDbSinkSettings settings = planned.spelledFor(definition);
     keys = TableKeys.of(definition, settings);
     if (!keys.described()) {

@@ -38,6 +38,9 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
   private final Segments segments;
   private final double unitsPerSecond;
 
+  /** About how many items a scan looks at; 0 if that is unknown. */
+  private final long items;
+
   static SourceTable plan(DynamoDbSourceSettings settings) {
     try (TableClient client = settings.address().open()) {
       TableDefinition definition = client.describe();
@@ -95,7 +98,8 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
         scan,
         new Segments(
             selection.isQuery() ? Integer.valueOf(1) : settings.segments(), target.bytes()),
-        units);
+        units,
+        selection.isQuery() ? 0 : target.items());
   }
 
   @Override
@@ -131,6 +135,11 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
   @Override
   public List<Split> splits(int parallelism) {
     return segments.splits(parallelism);
+  }
+
+  @Override
+  public long size(Split split) {
+    return items > 0 && Segments.includes(split) ? Math.max(1, items / Segments.countOf(split)) : 0;
   }
 
   /** Only a stream has a state. */

@@ -62,6 +62,7 @@ final class ScanCursor implements Cursor {
     nextPageAfter = items.lastKey();
     pages.settle(current);
     batch.consumed(items.consumedUnits());
+    batch.covered(items.scanned());
     if (nextPageAfter == null) {
       return batch.end(null, RowBatch.Next.END);
     }

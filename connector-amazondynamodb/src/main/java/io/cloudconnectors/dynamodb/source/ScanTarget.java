@@ -33,6 +33,9 @@ class ScanTarget {
   /** The size is up to six hours old, and 0 if it is unknown. */
   long bytes;
 
+  /** It is as old, and 0 if it is unknown. */
+  long items;
+
   boolean localIndex;
 
   /** The only attributes that a global index has; null if there is no such limit. */
@@ -51,7 +54,7 @@ class ScanTarget {
             .lastEvaluatedKey()
             .forEach((name, value) -> keys.put(name, Tag.valueOf(value.type().name())));
       }
-      return new ScanTarget(keys, new ArrayList<>(keys.keySet()), 0, false, null);
+      return new ScanTarget(keys, new ArrayList<>(keys.keySet()), 0, 0, false, null);
     }
     for (String key : TableClient.keyNames(table.keySchema())) {
       table.attributeDefinitions().stream()
@@ -60,7 +63,12 @@ class ScanTarget {
     }
     ScanTarget whole =
         new ScanTarget(
-            keys, new ArrayList<>(keys.keySet()), size(table.tableSizeBytes()), false, null);
+            keys,
+            new ArrayList<>(keys.keySet()),
+            size(table.tableSizeBytes()),
+            size(table.itemCount()),
+            false,
+            null);
     return selection.index() == null ? whole : whole.index(settings, table, selection.index());
   }
 
@@ -70,6 +78,7 @@ class ScanTarget {
       if (index.indexName().equals(name)) {
         return keyedBy(index.keySchema())
             .withBytes(size(index.indexSizeBytes()))
+            .withItems(size(index.itemCount()))
             .withLocalIndex(true);
       }
       all.add(index.indexName());
@@ -82,6 +91,7 @@ class ScanTarget {
         }
         return keyedBy(index.keySchema())
             .withBytes(size(index.indexSizeBytes()))
+            .withItems(size(index.itemCount()))
             .limitedTo(index.projection());
       }
       all.add(index.indexName());

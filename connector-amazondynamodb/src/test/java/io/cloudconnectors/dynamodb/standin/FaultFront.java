@@ -8,9 +8,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.cloudconnectors.core.standin.FaultInjector;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import lombok.RequiredArgsConstructor;
 
@@ -18,7 +20,7 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 final class FaultFront implements HttpHandler {
   private static final Set<String> DATA_CALLS =
-      Set.of("BatchWriteItem", "Scan", "Query", "GetShardIterator", "GetRecords");
+      Set.of("BatchWriteItem", "BatchGetItem", "Scan", "Query", "GetShardIterator", "GetRecords");
   private static final int MAX_REQUEST_BYTES = 16 << 20;
   private static final int MAX_EXPRESSION_BYTES = 4096;
   private static final int MAX_DEPTH = 32;
@@ -85,7 +87,11 @@ final class FaultFront implements HttpHandler {
         return null;
       }
       Reply reply =
-          operation.equals("BatchWriteItem") ? write(request, call) : read(operation, request);
+          switch (operation) {
+            case "BatchWriteItem" -> write(request, call);
+            case "BatchGetItem" -> lookUp(request, call);
+            default -> read(operation, request);
+          };
       call.delay();
       return call.fate() == FaultInjector.Fate.DROP_REPLY ? null : reply;
     }
@@ -105,6 +111,35 @@ final class FaultFront implements HttpHandler {
           "Invalid ProjectionExpression: Expression size has exceeded the maximum allowed size");
     }
     return service.call(operation, request);
+  }
+
+  /**
+   * The API reference of BatchGetItem: 100 distinct keys, items in any order, and an error only if
+   * no key was served.
+   */
+  private Reply lookUp(ObjectNode request, FaultInjector.Call call) throws IOException {
+    Map.Entry<String, JsonNode> table = request.get("RequestItems").properties().iterator().next();
+    ObjectNode asked = (ObjectNode) table.getValue();
+    List<JsonNode> keys = asked.get("Keys").valueStream().toList();
+    if (keys.size() > 100 || keys.stream().distinct().count() < keys.size()) {
+      return Reply.invalid("Too many or repeated keys for the BatchGetItem call");
+    }
+    Map<Boolean, List<JsonNode>> refused =
+        keys.stream().collect(Collectors.partitioningBy(key -> call.refusesEntry()));
+    if (refused.get(false).isEmpty()) {
+      return throttled();
+    }
+    asked.putArray("Keys").addAll(refused.get(false).reversed());
+    Reply reply = service.call("BatchGetItem", request);
+    if (reply.status() == 200 && !refused.get(true).isEmpty()) {
+      ((ObjectNode) reply.body())
+          .withObjectProperty("UnprocessedKeys")
+          .withObjectProperty(table.getKey())
+          .put("ConsistentRead", true)
+          .withArrayProperty("Keys")
+          .addAll(refused.get(true));
+    }
+    return reply;
   }
 
   private Reply write(ObjectNode request, FaultInjector.Call call) throws IOException {

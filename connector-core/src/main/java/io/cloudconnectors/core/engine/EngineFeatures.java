@@ -1,10 +1,12 @@
 package io.cloudconnectors.core.engine;
 
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.type.ArrayType;
 import org.apache.seatunnel.api.table.type.SeaTunnelDataType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one installation of SeaTunnel can do. Each answer looks for the class or method that brought
@@ -76,6 +78,21 @@ public final class EngineFeatures {
       return false;
     } catch (ClassNotFoundException e) {
       return false;
+    }
+  }
+
+  /**
+   * Only a few array types are public. Returns null if this version cannot have one of these
+   * elements.
+   */
+  public static @Nullable SeaTunnelDataType<?> arrayOf(
+      Class<?> arrayClass, SeaTunnelDataType<?> element) {
+    try {
+      Constructor<?> constructor = ArrayType.class.getDeclaredConstructors()[0];
+      constructor.setAccessible(true);
+      return (SeaTunnelDataType<?>) constructor.newInstance(arrayClass, element);
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
+      return null;
     }
   }
 

@@ -35,6 +35,12 @@ public final class TaskContexts {
         Internals.call(flinkRuntime(context.getMetricsContext()), "isCheckpointingEnabled"));
   }
 
+  /** Whether the engine is Flink, and takes checkpoints of this job. */
+  public static boolean flinkTakesCheckpoints(SinkWriter.Context context) {
+    return Boolean.TRUE.equals(
+        Internals.call(flinkRuntime(context.getMetricsContext()), "isCheckpointingEnabled"));
+  }
+
   /**
    * Whether Flink deals rows out to this writer and others in turn, whatever their keys. It does so
    * wherever the parallelism changes between two steps of a job.

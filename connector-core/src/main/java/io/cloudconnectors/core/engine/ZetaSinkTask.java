@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -29,21 +28,6 @@ public final class ZetaSinkTask {
   public static ZetaSinkTask of(SinkWriter.Context writer) {
     return new ZetaSinkTask(
         Internals.field(Internals.call(writer, "getEventListener"), "taskExecutionContext"));
-  }
-
-  /**
-   * A map that all members of the cluster share, and whose entries last for a day; null if there is
-   * none.
-   */
-  @SuppressWarnings("unchecked")
-  public @Nullable ConcurrentMap<String, String> clusterMap(String name) {
-    Object cluster =
-        Internals.call(Internals.field(execution, "nodeEngine"), "getHazelcastInstance");
-    return (ConcurrentMap<String, String>) Internals.invoke(cluster, "getMap", name);
-  }
-
-  public static void expireInADay(ConcurrentMap<String, String> clusterMap, String key) {
-    Internals.invoke(clusterMap, "setTtl", key, 1L, TimeUnit.DAYS);
   }
 
   /**

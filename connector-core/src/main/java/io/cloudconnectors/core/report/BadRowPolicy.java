@@ -42,22 +42,14 @@ public class BadRowPolicy implements Serializable {
 
   public static BadRowPolicy from(JobOptions options) {
     if (options.get(ON_BAD_ROW) == Action.DEAD_LETTER) {
-      return new BadRowPolicy(directory(options), options.atLeast(MAX_BAD_ROWS, 0));
+      return new BadRowPolicy(
+          ReportFiles.directory(options, DEAD_LETTER_PATH), options.atLeast(MAX_BAD_ROWS, 0));
     }
     if (options.has(DEAD_LETTER_PATH) || options.has(MAX_BAD_ROWS)) {
       throw options.invalid(
           "options dead_letter_path and max_bad_rows need on_bad_row = dead_letter");
     }
     return FAIL;
-  }
-
-  private static String directory(JobOptions options) {
-    String path = options.get(DEAD_LETTER_PATH).replaceFirst("(?i)^file://", "");
-    if (path.contains("://")) {
-      throw options.invalid(
-          "option dead_letter_path must be a directory that the workers have mounted, not a URL");
-    }
-    return path;
   }
 
   /** Whether bad rows become dead letters. */

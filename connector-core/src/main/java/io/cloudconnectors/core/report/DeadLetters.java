@@ -1,30 +1,19 @@
 package io.cloudconnectors.core.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.cloudconnectors.core.failure.ConnectorException;
-import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.value.Json;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.time.Instant;
-import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
 
 /** One task's file of bad rows: a JSON line for each, made when the first comes. Thread-safe. */
 @Slf4j
 public final class DeadLetters implements AutoCloseable {
-  private static final Pattern LONE_SURROGATE = Pattern.compile("\\p{Cs}");
 
   private final BadRowPolicy policy;
   private final Meters meters;
@@ -43,28 +32,10 @@ public final class DeadLetters implements AutoCloseable {
     this.policy = policy;
     this.meters = meters;
     String directory = policy.directory();
-    // A new name for each attempt, so that a restarted task never overwrites its earlier letters.
     this.file =
         directory == null
             ? null
-            : writable(directory)
-                .resolve(task.replace(' ', '-') + "-" + UUID.randomUUID() + ".jsonl");
-  }
-
-  private static Path writable(String directory) {
-    try {
-      Path path = Paths.get(directory).toAbsolutePath();
-      if (!Files.isDirectory(path)) {
-        Files.createDirectories(path);
-      }
-      if (!Files.isWritable(path)) {
-        throw new AccessDeniedException(directory);
-      }
-      return path;
-    } catch (IOException | InvalidPathException e) {
-      throw ConnectorException.invalidJob(
-          "Cannot write to dead_letter_path " + Excerpt.quoted(directory) + ": " + e);
-    }
+            : ReportFiles.newFile(BadRowPolicy.DEAD_LETTER_PATH, directory, task);
   }
 
   /**
@@ -72,7 +43,7 @@ public final class DeadLetters implements AutoCloseable {
    *
    * @param row writes the row's members into the letter's object
    */
-  public synchronized void add(ConnectorException failure, Json.Content row) {
+  public synchronized void add(ConnectorException failure, Json.Content row, Tally tally) {
     if (file == null || failure.code() != ConnectorException.Code.BAD_ROW) {
       throw failure;
     }
@@ -83,24 +54,23 @@ public final class DeadLetters implements AutoCloseable {
               + " bad rows (max_bad_rows); the next: "
               + failure.reason());
     }
-    String line =
-        Json.text(json -> {
-          json.writeStartObject();
+    byte[] line =
+        ReportFiles.line(json -> {
           json.writeStringField("time", Instant.now().toString());
           json.writeStringField("reason", failure.reason());
           row.writeTo(json);
-          json.writeEndObject();
         });
     try {
       if (out == null) {
         out = new RandomAccessFile(file.toFile(), "rw");
         log.warn("Recording bad rows in {}. The first: {}", file, failure.reason());
       }
-      append(out, (escapeLoneSurrogates(line) + "\n").getBytes(UTF_8));
+      append(out, line);
     } catch (IOException e) {
       throw unwritable(e);
     }
     rows++;
+    tally.recorded(file.toString());
     meters.add(Meters.Meter.BAD_ROWS, 1);
   }
 
@@ -114,17 +84,6 @@ public final class DeadLetters implements AutoCloseable {
       out.setLength(whole);
       throw e;
     }
-  }
-
-  /** Half a surrogate pair can be why a row is bad, and UTF-8 would make a question mark of it. */
-  @SuppressWarnings("JdkObsolete") // Java 8's Matcher takes no StringBuilder.
-  private static String escapeLoneSurrogates(String line) {
-    Matcher lone = LONE_SURROGATE.matcher(line);
-    StringBuffer escaped = new StringBuffer();
-    while (lone.find()) {
-      lone.appendReplacement(escaped, Matcher.quoteReplacement(Excerpt.of(lone.group())));
-    }
-    return lone.appendTail(escaped).toString();
   }
 
   /** Returns when every letter is on disk. */

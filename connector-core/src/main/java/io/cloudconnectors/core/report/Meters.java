@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.report;
 
+import io.cloudconnectors.core.engine.Engine;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,9 @@ import org.apache.seatunnel.api.common.metrics.MetricsContext;
  */
 @RequiredArgsConstructor
 public final class Meters {
+  public static final String SINK = "CloudSink";
+  public static final String SOURCE = "CloudSource";
+
   /** Each is published under the task's prefix and this name. */
   @RequiredArgsConstructor
   public enum Meter {
@@ -64,7 +68,22 @@ public final class Meters {
     for (Meter meter : totals.keySet()) {
       long change = get(meter) - published.getOrDefault(meter, 0L);
       counters.computeIfAbsent(meter, each -> engine.counter(prefix + each.metric)).inc(change);
+      if (meter == Meter.BAD_ROWS && Engine.current() == Engine.ZETA) {
+        countAsFailed(change);
+      }
       published.merge(meter, change, Long::sum);
+    }
+  }
+
+  /**
+   * Zeta's "Failed Count" is the rows that its sources emitted less those that it gave to its
+   * sinks.
+   */
+  private void countAsFailed(long rows) {
+    if (prefix.equals(SINK)) {
+      engine.counter("SinkWriteCount").dec(rows);
+    } else {
+      engine.counter("SourceReceivedCount").inc(rows);
     }
   }
 }

@@ -1,11 +1,13 @@
 package io.cloudconnectors.core.sink;
 
+import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import lombok.Getter;
+import lombok.Setter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,12 @@ public final class Batch {
   @Getter private double consumedUnits;
 
   @Getter private int skippedRows;
+
+  /** What the request would have cost, in a dry run. */
+  @Getter @Setter private long forecast;
+
+  /** Until when each entry that was put off is to wait, by its index. */
+  @Getter private final Map<Integer, Long> postponed = new HashMap<>();
 
   private final BitSet runStarts;
   private final BitSet stored;
@@ -55,6 +63,16 @@ public final class Batch {
   public void failed(int index, ServiceFailure failure) {
     stored.clear(index);
     failures.put(index, failure);
+  }
+
+  /**
+   * Records that nothing is wrong, but that the entry and the rest of its run are to be sent again
+   * at this time of the {@link Ticker}.
+   */
+  public void postpone(int index, long until) {
+    for (int i = endOfRun(index) - 1; i >= index; i--) {
+      postponed.put(i, until);
+    }
   }
 
   /**

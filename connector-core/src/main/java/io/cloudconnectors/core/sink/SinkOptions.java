@@ -64,6 +64,13 @@ public final class SinkOptions {
           .noDefaultValue()
           .withDescription("The most rows that the whole job sends to each table in a second.");
 
+  public static final Option<SinkMode> SINK_MODE =
+      Options.key("sink_mode")
+          .enumType(SinkMode.class)
+          .defaultValue(SinkMode.WRITE)
+          .withDescription(
+              "Whether rows are written, only costed, compared with the table, or written where they differ.");
+
   /** Only the sinks that apply changelogs declare this one. */
   public static final Option<Boolean> IGNORE_DELETES =
       Options.key("ignore_deletes")
@@ -84,6 +91,7 @@ public final class SinkOptions {
 
   public static final List<Option<?>> ALL =
       OptionBuilders.group(
+          SINK_MODE,
           FLUSH_INTERVAL_MS,
           MAX_IN_FLIGHT_REQUESTS,
           MAX_BUFFERED_BYTES,

@@ -38,6 +38,7 @@ public class SinkSettings implements Serializable {
   /** Keeps sums of times far from overflow. */
   private static final long LONGEST_MILLIS = TimeUnit.DAYS.toMillis(3650);
 
+  SinkMode mode;
   long flushIntervalMillis;
   int maxInFlightRequests;
   long maxBufferedBytes;
@@ -57,15 +58,26 @@ public class SinkSettings implements Serializable {
         || schemaMode == SchemaMode.RECREATE_SCHEMA;
   }
 
+  /** Jobs for SeaTunnel's Bigtable sink name RECREATE_SCHEMA on tables that they mean to keep. */
+  public boolean recreates() {
+    return schemaMode == SchemaMode.RECREATE_SCHEMA && dataMode == DataMode.DROP_DATA;
+  }
+
   public static SinkSettings from(JobOptions options) {
+    SinkMode mode = options.get(SinkOptions.SINK_MODE);
+    DataMode dataMode = options.get(SinkOptions.DATA_SAVE_MODE);
     return builder()
+        .mode(mode)
         .flushIntervalMillis(
             Math.min(LONGEST_MILLIS, options.atLeast(SinkOptions.FLUSH_INTERVAL_MS, 0)))
         .maxInFlightRequests(options.atLeast(SinkOptions.MAX_IN_FLIGHT_REQUESTS, 1))
         .maxBufferedBytes(options.atLeast(SinkOptions.MAX_BUFFERED_BYTES, 1))
         .replicas(options.atLeast(SinkOptions.MULTI_TABLE_SINK_REPLICA, 1))
         .schemaMode(options.get(SinkOptions.SCHEMA_SAVE_MODE))
-        .dataMode(options.get(SinkOptions.DATA_SAVE_MODE))
+
+        // A comparison is about the rows that the table has, whatever the load was to do with
+        // earlier ones.
+        .dataMode(mode.compares() ? DataMode.APPEND_DATA : dataMode)
         .onSchemaChange(options.get(SinkOptions.ON_SCHEMA_CHANGE))
         .maxRowsPerSecond(options.rate(SinkOptions.MAX_ROWS_PER_SECOND))
         .badRows(BadRowPolicy.from(options))

@@ -29,6 +29,13 @@ public interface SinkTable extends Serializable {
   /** Connects, and fails if the table is missing or the rows cannot fit it. Writes nothing. */
   SinkSession open();
 
+  /**
+   * Like {@link #open}, for a job that is to change nothing.
+   *
+   * @param asNew whether the save modes would create the table, or drop it and create it anew
+   */
+  Rehearsal rehearse(boolean asNew);
+
   /** The {@link SinkSession#keyFields} that the table would have if it were created anew. */
   List<Integer> keyFieldsIfRecreated();
 

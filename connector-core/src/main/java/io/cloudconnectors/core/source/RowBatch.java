@@ -62,6 +62,12 @@ public final class RowBatch {
   private double consumedUnits;
   private long lagMillis;
 
+  /** How much of the split's {@link SourceTable#size} this batch has covered. */
+  @Setter private long covered;
+
+  /** How much is left after it, if the cursor knows that better than the size did; otherwise -1. */
+  @Setter private long left = -1;
+
   public RowBatch() {
     this(MAX_ROWS);
   }
@@ -135,6 +141,8 @@ public final class RowBatch {
     rows.addAll(0, earlier.rows);
     badRecords.addAll(0, earlier.badRecords);
     heapBytes += earlier.heapBytes;
+    covered += earlier.covered;
+    wireBytes += earlier.wireBytes;
     appended = appended.size() < earlier.appended.size() ? earlier.appended : appended;
     position = position == null ? earlier.position : position;
   }

@@ -41,6 +41,11 @@ public final class SourceOptions {
           .type(new TypeReference<List<Map<String, Object>>>() {})
           .noDefaultValue()
           .withDescription("SeaTunnel's other name for tables_configs.");
+  public static final Option<String> REPLAY_PATH =
+      OptionBuilders.text(
+          "replay_path",
+          "A file or directory of a sink's dead letters, which are read in place of any table.");
+
   private static final Option<Long> READ_TIMEOUT_MS =
       Options.key("read_timeout_ms")
           .longType()
@@ -56,6 +61,7 @@ public final class SourceOptions {
           NESTED_AS_JSON,
           COLUMN_NAMES,
           READ_TIMEOUT_MS,
+          REPLAY_PATH,
           BadRowPolicy.ON_BAD_ROW,
           BadRowPolicy.DEAD_LETTER_PATH,
           BadRowPolicy.MAX_BAD_ROWS);

@@ -41,6 +41,14 @@ public interface SourceTable extends Serializable {
   List<Split> splits(int parallelism);
 
   /**
+   * About how much there is to read of a split, in the unit of {@link RowBatch#covered}; 0 if that
+   * is unknown.
+   */
+  default long size(Split split) {
+    return 0;
+  }
+
+  /**
    * What the job must remember of this plan, such as where a stream starts. A restored job is
    * planned again, but keeps the state of its first plan, and gives that to {@link
    * SourceSession#discover}. Checkpoints keep these bytes, so every later release must read them.

@@ -15,7 +15,7 @@ import org.apache.seatunnel.api.serialization.Serializer;
 @RequiredArgsConstructor
 public final class StateFormat<T> implements Serializer<T> {
   private static final int FIRST_VERSION = 1;
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
 
   private final Writer<T> writer;
   private final Reader<T> reader;

@@ -202,9 +202,12 @@ public final class FieldType implements Serializable {
   }
 
   private Class<?> valueClass() {
-    return kind == Kind.ARRAY
-        ? Array.newInstance(element().valueClass(), 0).getClass()
-        : kind.valueClass;
+    return kind == Kind.ARRAY ? element().arrayClass() : kind.valueClass;
+  }
+
+  /** The class of an array of this type's values. */
+  Class<?> arrayClass() {
+    return Array.newInstance(valueClass(), 0).getClass();
   }
 
   /** The fault behind a ClassCastException: an upstream plugin broke its own schema. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lombok.AccessLevel;
@@ -37,15 +38,27 @@ public final class JsonForm {
   }
 
   public static JsonForm of(FieldType type) {
+    return of(type, TextForm::of);
+  }
+
+  /**
+   * The same, but a DECIMAL is read with the decimal places that it was written with, which can be
+   * part of a key.
+   */
+  public static JsonForm keepingScales(FieldType type) {
+    return of(type, TextForm::keepingScale);
+  }
+
+  private static JsonForm of(FieldType type, Function<FieldType, TextForm> scalars) {
     switch (type.kind()) {
       case ARRAY:
-        return array(type, of(type.element()));
+        return array(type, of(type.element(), scalars));
       case MAP:
-        return map(type, TextForm.of(type.key()), of(type.element()));
+        return map(type, scalars.apply(type.key()), of(type.element(), scalars));
       case ROW:
-        return row(type);
+        return row(type, scalars);
       default:
-        return scalar(type, TextForm.of(type));
+        return scalar(type, scalars.apply(type));
     }
   }
 
@@ -171,10 +184,10 @@ public final class JsonForm {
         });
   }
 
-  private static JsonForm row(FieldType type) {
+  private static JsonForm row(FieldType type, Function<FieldType, TextForm> scalars) {
     List<String> names = Field.names(type.fields());
     List<JsonForm> members =
-        type.fields().stream().map(field -> of(field.type())).collect(Collectors.toList());
+        type.fields().stream().map(field -> of(field.type(), scalars)).collect(Collectors.toList());
     Map<String, Integer> indexes =
         IntStream.range(0, names.size()).boxed().collect(Collectors.toMap(names::get, i -> i));
     LetterCase cases = new LetterCase(names);

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.catalog.PrimaryKey;
 import org.apache.seatunnel.api.table.catalog.TableIdentifier;
+import org.apache.seatunnel.api.table.catalog.TablePath;
 import org.apache.seatunnel.api.table.catalog.TableSchema;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +43,23 @@ public final class TableHints {
         CatalogTable.of(
             TableIdentifier.of(plugin, null, safe), schema, new HashMap<>(), new ArrayList<>(), "");
     return safe.equals(name) ? table : with(table, NAME + safe, name);
+  }
+
+  /**
+   * The same for a table that had this {@link #id} in another job; an empty one stands for none.
+   */
+  public static CatalogTable table(String plugin, String id, String name, TableSchema schema) {
+    if (id.equals(name) || !SAFE.matcher(id).matches()) {
+      return table(plugin, name, schema);
+    }
+    TablePath path = TablePath.of(id);
+    TableIdentifier identifier =
+        TableIdentifier.of(
+            plugin, path.getDatabaseName(), path.getSchemaName(), path.getTableName());
+    return with(
+        CatalogTable.of(identifier, schema, new HashMap<>(), new ArrayList<>(), ""),
+        NAME + path.getTableName(),
+        name);
   }
 
   public static CatalogTable withKey(CatalogTable table, List<String> fields) {

@@ -73,6 +73,13 @@ public final class TextForm {
     }
   }
 
+  static TextForm keepingScale(FieldType type) {
+    TextForm form = of(type);
+    return type.kind() == FieldType.Kind.DECIMAL
+        ? new TextForm(form.formatter, Numbers.keepingScale(type)::parse)
+        : form;
+  }
+
   public String format(Object value) {
     return formatter.apply(value);
   }

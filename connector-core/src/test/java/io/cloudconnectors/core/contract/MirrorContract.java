@@ -4,6 +4,7 @@ import static io.cloudconnectors.core.contract.Tables.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
@@ -34,7 +35,7 @@ public abstract class MirrorContract<S extends StandIn> extends ServiceTest<S> {
     return new SinkRun(sink(), Tables.with(service.sinkOptions(table), block), Tables.LEDGER);
   }
 
-  private SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> planned(String table)
+  private SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally> planned(String table)
       throws Exception {
     return SinkRun.build(
         sink(),

@@ -1,5 +1,6 @@
 package io.cloudconnectors.core.contract;
 
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.standin.LedgerRow;
@@ -28,7 +29,7 @@ import org.apache.seatunnel.common.constants.JobMode;
 
 /** Drives a sink as an engine does: builds it, applies the save modes, and opens one writer. */
 public final class SinkRun implements AutoCloseable {
-  private final SinkWriter<SeaTunnelRow, Void, WriterState> writer;
+  private final SinkWriter<SeaTunnelRow, Tally, WriterState> writer;
   private final Metrics metrics = new Metrics();
 
   public SinkRun(PipelineSinkFactory factory, Map<String, Object> options, CatalogTable upstream)
@@ -42,7 +43,7 @@ public final class SinkRun implements AutoCloseable {
 
   /** Opens one writer of a sink that has been built. */
   public SinkRun(
-      SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> sink,
+      SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally> sink,
       int index,
       int parallelism,
       List<WriterState> states)
@@ -61,13 +62,13 @@ public final class SinkRun implements AutoCloseable {
   }
 
   /** Does what the engine's client does, the save modes included. */
-  public static SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> build(
+  public static SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally> build(
       PipelineSinkFactory factory,
       Map<String, Object> options,
       CatalogTable upstream,
       JobContext job)
       throws Exception {
-    SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void> sink =
+    SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally> sink =
         factory
             .createSink(
                 new TableSinkFactoryContext(
@@ -107,7 +108,7 @@ public final class SinkRun implements AutoCloseable {
     writers.forEach(writer -> writer.setMultiTableResourceManager(resources, 0));
   }
 
-  public SinkWriter<SeaTunnelRow, Void, WriterState> writer() {
+  public SinkWriter<SeaTunnelRow, Tally, WriterState> writer() {
     return writer;
   }
 

@@ -17,7 +17,8 @@ class FullDiskTest {
       while (true) {
         letters.add(
             ConnectorException.badRow("bad"),
-            json -> json.writeStringField("row", "x".repeat(700)));
+            json -> json.writeStringField("row", "x".repeat(700)),
+            new Tally());
       }
     }
   }

@@ -59,7 +59,7 @@ class ReportTest {
     ConnectorException denied = ConnectorException.failedCall("denied", null);
     try (DeadLetters letters =
         new DeadLetters(policy(Letters.options(directory)), "Test sink", Meters.unwatched())) {
-      assertThatThrownBy(() -> letters.add(denied, json -> {})).isSameAs(denied);
+      assertThatThrownBy(() -> letters.add(denied, json -> {}, new Tally())).isSameAs(denied);
     }
     assertThat(Letters.in(directory)).isEmpty();
   }

@@ -40,7 +40,7 @@ public interface StandIn extends AutoCloseable {
    */
   List<LedgerRow> ledger(String table);
 
-  /** Removes rows from a ledger table whose changes can be read as a stream. */
+  /** Removes rows from a store. */
   default void delete(String table, List<String> ids) {
     throw new UnsupportedOperationException(plugin() + " has no stream of deletes");
   }

@@ -172,7 +172,8 @@ final class CredentialsSource {
       }
     }
     throw ConnectorException.invalidJob(
-        "DataHub: options accessId and accessKey are required, unless the machine that submits the job and every worker have credentials. This one has none in: "
-            + tried);
+        "DataHub has no credentials on this machine (tried "
+            + tried
+            + "); set ALIBABA_CLOUD_ACCESS_KEY_ID and ALIBABA_CLOUD_ACCESS_KEY_SECRET there, or the options accessId and accessKey");
   }
 }

@@ -70,7 +70,7 @@ final class DataHubAdmin implements TableAdmin {
   }
 
   /** The topic that holds the rows. Fails if the service would not take its fields' names. */
-  private TopicDefinition definition() {
+  TopicDefinition definition() {
     List<TopicField> fields = new ArrayList<>();
     for (Field field : settings.rowType().fields()) {
       settings.zone().requireKnown(settings.topic().toString(), field);

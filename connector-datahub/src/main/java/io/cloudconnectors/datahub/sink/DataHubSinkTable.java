@@ -1,7 +1,11 @@
 package io.cloudconnectors.datahub.sink;
 
+import com.aliyun.datahub.client.common.ErrorCode;
+import com.aliyun.datahub.client.model.ShardState;
 import io.cloudconnectors.core.failure.RetryPolicy;
+import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.sink.Rehearsal;
 import io.cloudconnectors.core.sink.SessionState;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkTable;
@@ -9,6 +13,8 @@ import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.datahub.client.TopicClient;
 import io.cloudconnectors.datahub.client.TopicDefinition;
+import io.cloudconnectors.datahub.client.TopicField;
+import java.io.IOException;
 import java.util.List;
 import lombok.RequiredArgsConstructor;
 
@@ -16,6 +22,7 @@ import lombok.RequiredArgsConstructor;
 @RequiredArgsConstructor
 final class DataHubSinkTable implements SinkTable {
   private static final long serialVersionUID = 1L;
+  private static final int SHARD_BYTES_PER_SECOND = 5 << 20;
 
   private final DataHubSinkSettings settings;
 
@@ -61,6 +68,49 @@ final class DataHubSinkTable implements SinkTable {
     } catch (RuntimeException e) {
       client.close();
       throw e;
+    }
+  }
+
+  @Override
+  public Rehearsal rehearse(boolean asNew) {
+    try (TopicClient client = settings.topic().open()) {
+      TopicDefinition definition =
+          asNew
+              ? new DataHubAdmin(settings, client).definition()
+              : client.withRetries("describe", client::describe);
+      int shards =
+          asNew
+              ? settings.shardCount()
+              : client.withRetries("list the shards of", () -> activeShards(client));
+      return Rehearsal.builder()
+          .encoder(new RecordEncoder(settings, definition))
+          .changelog(SinkSession.ChangelogMode.RECORD)
+          .keyFields(settings.keyFields())
+          .additions(
+              asNew
+                  ? shards + " shards and the fields " + TopicField.names(definition.fields())
+                  : "")
+          .cost(entry -> entry.bytes().length)
+          .costUnit("")
+          .costPerSecond((double) SHARD_BYTES_PER_SECOND * Math.max(1, shards))
+          .capacity(
+              "5 MB a second for "
+                  + (shards == 0
+                      ? "one shard, since the account may not list them"
+                      : "each of its " + shards + " shards"))
+          .build();
+    }
+  }
+
+  private static int activeShards(TopicClient client) throws IOException {
+    try {
+      return (int)
+          client.shards().stream().filter(shard -> shard.getState() == ShardState.ACTIVE).count();
+    } catch (ServiceFailure failure) {
+      if (failure.hasCode(ErrorCode.NO_PERMISSION)) {
+        return 0;
+      }
+      throw failure;
     }
   }
 }

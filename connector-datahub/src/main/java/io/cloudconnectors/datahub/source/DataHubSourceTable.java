@@ -108,6 +108,12 @@ class DataHubSourceTable implements SourceTable {
     return Objects.requireNonNull(planned, "The engine has not told the job's mode");
   }
 
+  /** It counts sequence numbers. Where a shard's reading begins may be known only once it has. */
+  @Override
+  public long size(Split split) {
+    return bounded ? Math.max(0, end(split) - Math.max(0, Position.of(split).next())) : 0;
+  }
+
   @Override
   public int concurrency() {
     return CONCURRENCY;

@@ -116,6 +116,7 @@ final class ShardCursor implements Cursor {
       // Such a page is no progress, and must not end the time that a failing read has.
       return fetch(batch);
     }
+    batch.left(Math.max(0, end - next));
     batch.lagging(time == Position.UNKNOWN ? 0 : System.currentTimeMillis() - time);
     return batch.end(position(), page == null ? RowBatch.Next.YIELD : RowBatch.Next.MORE);
   }
@@ -142,6 +143,7 @@ final class ShardCursor implements Cursor {
     long sequence = current.sequence();
     if (sequence == next) {
       next++;
+      batch.covered(batch.covered() + 1);
       readOfLast = 0;
       repeats = 0;
     } else if (sequence > next) {

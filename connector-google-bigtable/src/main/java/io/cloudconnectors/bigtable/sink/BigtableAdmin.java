@@ -1,6 +1,7 @@
 package io.cloudconnectors.bigtable.sink;
 
 import com.google.api.gax.rpc.AlreadyExistsException;
+import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.DropRowRangeRequest;
 import com.google.bigtable.admin.v2.ModifyColumnFamiliesRequest.Modification;
 import com.google.bigtable.admin.v2.Table;
@@ -22,7 +23,9 @@ import io.cloudconnectors.core.value.FieldType;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -142,14 +145,39 @@ final class BigtableAdmin implements TableAdmin {
   @Override
   public void recreate() {
     TableDefinition replaced = client.describe();
+    Set<String> families = familiesInPlaceOf(settings, replaced);
+    client.drop();
+    create(families, replaced);
+  }
+
+  private static Set<String> familiesInPlaceOf(
+      BigtableSinkSettings settings, TableDefinition replaced) {
     settings.refuseAggregates(replaced);
     Set<String> families = new TreeSet<>(settings.familiesToCreate(replaced));
     if (settings.cells() != null) {
       // A family that is added only at its first cell would no longer know its rule.
       families.addAll(replaced.families());
     }
-    client.drop();
-    create(families, replaced);
+    return families;
+  }
+
+  /** The table as the save modes would leave it. */
+  static TableDefinition planned(
+      BigtableSinkSettings settings, TableDefinition present, boolean asNew) {
+    Map<String, ColumnFamily> families = new TreeMap<>();
+    if (asNew) {
+      familiesInPlaceOf(settings, present)
+          .forEach(family -> families.put(family, settings.newFamilies().define(family, present)));
+      return new TableDefinition(Presence.PRESENT, families, TableDefinition.MILLISECOND);
+    }
+    families.putAll(present.columnFamilies());
+    if (settings.pipeline().mayCreate()) {
+      present
+          .lacking(settings.familiesToCreate(present))
+          .forEach(
+              family -> families.put(family, settings.newFamilies().inEffect(family, present)));
+    }
+    return new TableDefinition(present.presence(), families, present.granularity());
   }
 
   @Override

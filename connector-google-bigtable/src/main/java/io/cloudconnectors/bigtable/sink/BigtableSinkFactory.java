@@ -8,6 +8,7 @@ import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
+import io.cloudconnectors.core.verify.VerifyOptions;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,9 @@ public final class BigtableSinkFactory extends PipelineSinkFactory {
         VERSION_UNIT,
         GC_RULE,
         SinkOptions.ALLOW_PARTIAL_KEY,
+        VerifyOptions.REPORT_PATH,
+        VerifyOptions.RECHECK_AFTER_MS,
+        VerifyOptions.ON_EXTRA_ROWS,
         TimeZoneOption.TIME_ZONE,
         NULL_MODE,
         DELETE_MODE,

@@ -6,17 +6,18 @@ import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
-import io.cloudconnectors.core.value.FieldType;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import lombok.RequiredArgsConstructor;
 
 /** One reader's connection to a table. */
 @RequiredArgsConstructor
 final class BigtableSourceSession implements SourceSession {
-  private final BigtableSourceSettings settings;
   private final RowFilter filter;
+  private final long rowLimit;
+  private final Function<Position, Decoder> decoders;
   private final TableClient client;
 
   /** The connection may outlive this session, so the session ends its own streams. */
@@ -31,22 +32,10 @@ final class BigtableSourceSession implements SourceSession {
         client,
         split,
         filter,
-        settings.rowLimit(),
+        rowLimit,
         cookies.computeIfAbsent(split.splitId(), id -> new RoutingCookies()),
-        this::decoder,
+        decoders,
         open);
-  }
-
-  private Decoder decoder(Position start) {
-    if (settings.sampled()) {
-      return new SampledRowDecoder(
-          settings.address().name(),
-          FieldType.of(settings.declared().getSeaTunnelRowType()).fields());
-    }
-    RowLayout layout = settings.layout();
-    return layout == null
-        ? new CellDecoder(start)
-        : new RowDecoder(settings.address().name(), layout);
   }
 
   @Override

@@ -6,12 +6,14 @@ import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.FamilyNotes;
+import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.core.value.FieldHint;
+import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TableHints;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -109,23 +111,44 @@ final class BigtableSourceTable implements SourceTable {
 
   @Override
   public List<Split> splits(int parallelism) {
-    List<Split> splits = new ArrayList<>();
-    if (!window.isEmpty()) {
-      // The row limit is one for each tablet, so tablets that have one are not joined.
-      List<KeyRange> ranges =
-          settings.rowLimit() > 0
-              ? Tablets.cutEverywhere(tablets)
-              : Tablets.cut(tablets, parallelism * SPLITS_PER_READER);
-      for (KeyRange range : ranges) {
-        splits.add(Split.of("range-" + splits.size(), range.toBytes()));
-      }
+    if (window.isEmpty()) {
+      return new ArrayList<>();
     }
-    return splits;
+    // The row limit is one for each tablet, so tablets that have one are not joined.
+    return KeyRange.splits(
+        settings.rowLimit() > 0
+            ? Tablets.cutEverywhere(tablets)
+            : Tablets.cut(tablets, parallelism * SPLITS_PER_READER));
+  }
+
+  /** It counts bytes, which the service gives as they are stored and the cursor as they arrive. */
+  @Override
+  public long size(Split split) {
+    KeyRange rest = KeyRange.fromBytes(split.range());
+    RowKey passed = Position.fromBytes(split.position()).key();
+    return tablets.stream()
+        .mapToLong(each -> each.bytesIn(passed.isEmpty() ? rest : new KeyRange(passed, rest.end())))
+        .sum();
   }
 
   @Override
   public SourceSession open() {
     return new BigtableSourceSession(
-        settings, ScanFilter.of(settings, window), settings.address().open());
+        ScanFilter.of(settings, window),
+        settings.rowLimit(),
+        this::decoder,
+        settings.address().open());
+  }
+
+  private Decoder decoder(Position start) {
+    if (settings.sampled()) {
+      return new SampledRowDecoder(
+          settings.address().name(),
+          FieldType.of(settings.declared().getSeaTunnelRowType()).fields());
+    }
+    RowLayout layout = settings.layout();
+    return layout == null
+        ? new CellDecoder(start)
+        : new RowDecoder(settings.address().name(), layout);
   }
 }

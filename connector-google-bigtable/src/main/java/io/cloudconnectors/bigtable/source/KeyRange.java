@@ -5,6 +5,7 @@ import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Ints;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.codec.RowKey;
+import io.cloudconnectors.core.source.Split;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -47,6 +48,14 @@ class KeyRange implements Serializable {
       }
     }
     return union;
+  }
+
+  static List<Split> splits(List<KeyRange> ranges) {
+    List<Split> splits = new ArrayList<>();
+    for (KeyRange range : ranges) {
+      splits.add(Split.of("range-" + splits.size(), range.toBytes()));
+    }
+    return splits;
   }
 
   /** Checkpoints keep it as the start's length, the start, the end. */

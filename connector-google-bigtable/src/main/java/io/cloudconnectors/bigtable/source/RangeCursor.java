@@ -87,6 +87,7 @@ final class RangeCursor implements Cursor {
       chunks.feed(response);
       chunks.readInto(batch);
     }
+    batch.covered(batch.wireBytes());
     Position afterRows = Position.after(rowsBefore + chunks.rows(), chunks.lastKey());
     return batch.end(decoder.refine(afterRows).toBytes(), RowBatch.Next.MORE);
   }

@@ -1,12 +1,14 @@
 package io.cloudconnectors.bigtable.source;
 
 import com.google.bigtable.v2.RowFilter;
+import com.google.bigtable.v2.TimestampRange;
 import com.google.common.base.Strings;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.core.option.JobOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -15,7 +17,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The filter that leaves out the rows and cells that a job does not want. */
-final class ScanFilter {
+public final class ScanFilter {
   private static final int MAX_BYTES = 20_000;
   private static final int MAX_PATTERN_BYTES = 16 << 10;
 
@@ -68,6 +70,31 @@ final class ScanFilter {
         : chain(steps.toArray(new RowFilter.Builder[0]));
   }
 
+  /** Every cell, or one of each row. */
+  static RowFilter withoutValues(boolean allCells) {
+    RowFilter.Builder stripped = filter().setStripValueTransformer(true);
+    return allCells ? stripped.build() : chain(filter().setCellsPerRowLimitFilter(1), stripped);
+  }
+
+  /**
+   * The newest cell of each column that one of these passes. A row that has none of them comes
+   * without cells.
+   */
+  public static RowFilter newestIn(List<RowFilter> columns) {
+    return interleave(
+        Arrays.asList(
+            chain(union(columns).toBuilder(), filter().setCellsPerColumnLimitFilter(1)), ANY_CELL));
+  }
+
+  /** The versions in a window of each column that one of these passes. */
+  public static RowFilter versionsIn(List<RowFilter> columns, TimestampRange window) {
+    return chain(union(columns).toBuilder(), filter().setTimestampRangeFilter(window));
+  }
+
+  private static RowFilter union(List<RowFilter> filters) {
+    return filters.size() == 1 ? filters.get(0) : interleave(filters);
+  }
+
   /**
    * Where the columns' names are too long for a filter, more is fetched and the decoder drops it.
    */
@@ -78,7 +105,7 @@ final class ScanFilter {
     RowFilter.Builder newest = filter().setCellsPerColumnLimitFilter(1);
     for (RowFilter names : Arrays.asList(exactly(columns), families(Column.families(columns)))) {
       if (names.getSerializedSize() <= maxBytes) {
-        return interleave(Arrays.asList(chain(names.toBuilder(), newest), ANY_CELL));
+        return newestIn(Collections.singletonList(names));
       }
     }
     return newest.build();
@@ -92,7 +119,7 @@ final class ScanFilter {
             .stream()
             .map(ScanFilter::ofOneFamily)
             .collect(Collectors.toList());
-    return byFamily.size() == 1 ? byFamily.get(0) : interleave(byFamily);
+    return union(byFamily);
   }
 
   private static RowFilter ofOneFamily(List<Column> columns) {

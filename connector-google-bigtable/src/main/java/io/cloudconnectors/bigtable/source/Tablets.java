@@ -110,6 +110,17 @@ final class Tablets implements Serializable {
     return new Tablets(range, ImmutableSortedMap.copyOfSorted(cuts), last - first);
   }
 
+  /** About how many of this range's bytes are in the other. */
+  long bytesIn(KeyRange other) {
+    return Math.max(
+        0, (other.end().isEmpty() ? bytes : bytesBefore(other.end())) - bytesBefore(other.start()));
+  }
+
+  private long bytesBefore(RowKey key) {
+    Map.Entry<RowKey, Long> cut = cuts.floorEntry(key);
+    return !range.isBeforeEnd(key) ? bytes : cut == null ? 0 : cut.getValue();
+  }
+
   /** Adjoining ranges that make up the whole: at most so many, and of about equal sizes. */
   List<KeyRange> ranges(int most) {
     List<KeyRange> ranges = new ArrayList<>();

@@ -11,6 +11,7 @@ import com.google.cloud.bigtable.data.v2.models.BulkMutation;
 import com.google.cloud.bigtable.data.v2.models.Query;
 import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.cloud.bigtable.data.v2.models.RowCell;
+import com.google.cloud.bigtable.data.v2.models.RowMutation;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings.DirectPathConfig;
@@ -219,6 +220,11 @@ public final class BigtableStandIn extends GatedStandIn {
       }
       data.bulkMutateRows(bulk);
     }
+  }
+
+  @Override
+  public void delete(String table, List<String> ids) {
+    ids.forEach(id -> data.mutateRow(RowMutation.create(TableId.of(table), id).deleteRow()));
   }
 
   @Override

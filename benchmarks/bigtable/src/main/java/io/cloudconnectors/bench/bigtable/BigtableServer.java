@@ -48,6 +48,9 @@ final class BigtableServer extends HandlerRegistry implements Server {
   /** Written, the same rows cell by cell; read, as many cells as the others have rows. */
   static final String CELLS = "cells";
 
+  /** It holds the rows that are expected of the others. */
+  static final String FILLED = "filled";
+
   private static final byte[] DESCRIPTION =
       Table.newBuilder()
           .putColumnFamilies(Cells.FAMILY, ColumnFamily.getDefaultInstance())
@@ -101,6 +104,9 @@ final class BigtableServer extends HandlerRegistry implements Server {
     return pages.computeIfAbsent(
         table,
         name -> {
+          if (name.equals(FILLED)) {
+            return new Pages(cells(expected, name), expected.keys(), expected::newest);
+          }
           Cells cells = cells(held, name);
           return name.equals(CELLS)
               ? CellTable.pages(held, cells)
@@ -157,7 +163,11 @@ final class BigtableServer extends HandlerRegistry implements Server {
   }
 
   private Iterator<byte[]> describe(GetTableRequest request) {
-    mutations(tableId(request.getName()));
+    if (tableId(request.getName()).equals(FILLED)) {
+      pages(FILLED);
+    } else {
+      mutations(tableId(request.getName()));
+    }
     return List.of(DESCRIPTION).iterator();
   }
 
@@ -178,6 +188,13 @@ final class BigtableServer extends HandlerRegistry implements Server {
 
   /** The latency comes before a stream's first response. */
   private Iterator<byte[]> read(ReadRowsRequest request) {
+    if (request.getRows().getRowKeysCount() > 0) {
+      long due = calls.begin();
+      byte[] response =
+          pages(FILLED).lookUp(request.getRows().getRowKeysList(), labels(request.getFilter()));
+      calls.end(due);
+      return List.of(response).iterator();
+    }
     // Only a sample has a limit. It is part of the job's start, and moves no rows.
     boolean sample = request.getRowsLimit() > 0;
     if (sample) {
@@ -194,7 +211,8 @@ final class BigtableServer extends HandlerRegistry implements Server {
         .of(range)
         .stream()
         .limit(sample ? 1 : Long.MAX_VALUE)
-        .map(page -> page.response(labelled))
+        .map(page ->
+            tableId(request.getTableName()).equals(FILLED) ? page.keys() : page.response(labelled))
         .iterator();
   }
 

@@ -34,6 +34,8 @@ public final class BigtableSuite implements Suite {
         Contender.program("Beam's BigtableIO", BeamWrite.class).withMaxRows(BEAM_ROWS),
         Contender.program("One synchronous batch of 100", SynchronousWrite.class)
             .withMaxRows(50_000),
+        Contender.verify(
+            Service.BIGTABLE, trial -> table(trial).with("table", BigtableServer.FILLED)),
         Modes.textWriter(),
         Contender.ceiling());
   }

@@ -61,6 +61,21 @@ final class Pages {
           Arrays.stream(ends, from, to).map(at -> at - start).toArray());
     }
 
+    /** One cell of each row, without its value. */
+    byte[] keys() {
+      ReadRowsResponse.Builder response = ReadRowsResponse.newBuilder();
+      for (int row = 0; row < ends.length; row++) {
+        response
+            .addChunksBuilder()
+            .setRowKey(ByteString.copyFromUtf8(Rows.id(firstRow + row)))
+            .setFamilyName(StringValue.of(Cells.FAMILY))
+            .setQualifier(BytesValue.getDefaultInstance())
+            .setTimestampMicros(MICROS)
+            .setCommitRow(true);
+      }
+      return response.build().toByteArray();
+    }
+
     byte[] response(boolean labelled) {
       int[] gaps = labelled ? afterFirstCells : new int[0];
       ByteBuffer response = ByteBuffer.allocate(bytes.capacity() + gaps.length * LABELLED.length);
@@ -128,6 +143,20 @@ final class Pages {
               .build());
     }
     return samples;
+  }
+
+  /** The response with the rows of these keys. */
+  byte[] lookUp(List<ByteString> keys, boolean labelled) {
+    ProtoWriter response = new ProtoWriter(PAGE_BYTES);
+    keys.stream()
+        .map(ByteString::toStringUtf8)
+        .sorted()
+        .forEach(key -> {
+          long number = Long.parseLong(key.substring(1));
+          response.raw(
+              pages.floorEntry(key).getValue().between(number, number + 1).response(labelled));
+        });
+    return response.finish();
   }
 
   /** The pages of a range, cut to its rows. */

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.cloudconnectors.bench.Calls;
 import io.cloudconnectors.bench.Delays;
 import io.cloudconnectors.bench.HttpListener;
+import io.cloudconnectors.bench.Lazy;
 import io.cloudconnectors.bench.Server;
 import io.cloudconnectors.bench.Store;
 import io.cloudconnectors.bench.Verdict;
@@ -18,12 +19,16 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** One table keyed by {@code id}, with its stream. */
 final class DynamoDbServer implements Server {
   static final String TABLE = "bench";
+
+  /** It holds the rows that are expected of the other. */
+  static final String FILLED = "filled";
 
   /** What a put is said to cost, as with one index. */
   static final int UNITS_PER_PUT = 2;
@@ -36,6 +41,10 @@ final class DynamoDbServer implements Server {
   private final Calls calls;
   private final Store store;
   private final Pages pages;
+
+  /** It is made when a job first describes its table, which is before the clock starts. */
+  private final Supplier<Pages> filled;
+
   private final StreamLog stream;
   private final Delays delays = new Delays();
   private final boolean mirrors;
@@ -51,6 +60,7 @@ final class DynamoDbServer implements Server {
             expected.keys(),
             key -> ItemChecksums.ofItem(new ItemJson(type, expected.newest(key)).bytes()));
     pages = new Pages(held);
+    filled = Lazy.of(() -> new Pages(expected));
     listener = new HttpListener(this::answer);
   }
 
@@ -79,6 +89,7 @@ final class DynamoDbServer implements Server {
     String target = request.header("X-Amz-Target");
     return switch (target) {
       case "DynamoDB_20120810.BatchWriteItem" -> write(request.body());
+      case "DynamoDB_20120810.BatchGetItem" -> lookUp(parse(request));
       case "DynamoDB_20120810.UpdateItem" -> update(parse(request));
       case "DynamoDB_20120810.Scan", "DynamoDB_20120810.Query" -> scan(parse(request));
       case "DynamoDBStreams_20120810.DescribeStream" -> control(stream.describe());
@@ -96,7 +107,7 @@ final class DynamoDbServer implements Server {
                   "BillingModeSummary":{"BillingMode":"PAY_PER_REQUEST"},
                   "ProvisionedThroughput":{"ReadCapacityUnits":0,"WriteCapacityUnits":0}}}
                   """
-                      .formatted(TABLE, pages.tableBytes(), StreamLog.ARN)));
+                      .formatted(TABLE, pagesOf(parse(request)).tableBytes(), StreamLog.ARN)));
       default -> refusal("UnknownOperationException", target);
     };
   }
@@ -162,6 +173,18 @@ final class DynamoDbServer implements Server {
     return JSON.readTree(body.array(), body.arrayOffset(), body.remaining());
   }
 
+  private Pages pagesOf(JsonNode request) {
+    return request.path("TableName").asText().equals(FILLED) ? filled.get() : pages;
+  }
+
+  private ByteBuffer[] lookUp(JsonNode request) {
+    long due = calls.begin();
+    ByteBuffer[] reply =
+        reply(200, filled.get().lookUp(request.at("/RequestItems/" + FILLED + "/Keys")));
+    calls.end(due);
+    return reply;
+  }
+
   private ByteBuffer[] scan(JsonNode request) {
     // A sample, or the trial of an expression, is part of the job's start and moves no rows.
     if (request.has("ReturnConsumedCapacity")
@@ -170,7 +193,7 @@ final class DynamoDbServer implements Server {
       return control(pages.scan(request));
     }
     long due = calls.begin();
-    ByteBuffer[] reply = reply(200, pages.scan(request));
+    ByteBuffer[] reply = reply(200, pagesOf(request).scan(request));
     calls.end(due);
     return reply;
   }

@@ -6,6 +6,8 @@ import io.cloudconnectors.testkit.Rows;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
 
 /** A table's items, encoded once and end to end, so that a page of a Scan is a slice of them. */
@@ -34,7 +36,7 @@ final class Pages {
     ends = new int[count];
     long size = 0;
     for (int i = 0; i < count; i++) {
-      ItemJson item = new ItemJson(type, rows.row(i));
+      ItemJson item = new ItemJson(type, rows.newest(i));
       if (i % itemsPerBlock == 0) {
         blocks.add(ByteBuffer.allocateDirect(room * Math.min(itemsPerBlock, count - i)));
       }
@@ -74,9 +76,32 @@ final class Pages {
               + "},\"Count\":"
               + found
               + ",\"Items\":["),
-      items(from, to),
+      request.path("ProjectionExpression").asText().equals("#0") ? keys(from, to) : items(from, to),
       HttpListener.bytes("]" + lastKey + ",\"ScannedCount\":" + found + "}")
     };
+  }
+
+  /** The body of the reply to a BatchGetItem, whose items are in another order than its keys. */
+  ByteBuffer lookUp(JsonNode keys) {
+    List<ByteBuffer> items =
+        keys.valueStream()
+            .map(key -> Integer.parseInt(key.at("/id/S").asText().substring(1)))
+            .map(number -> items(number, number + 1))
+            .toList();
+    ByteBuffer body =
+        ByteBuffer.allocate(100 + items.stream().mapToInt(item -> item.remaining() + 1).sum());
+    body.put(
+        HttpListener.bytes(
+            "{\"UnprocessedKeys\":{},\"Responses\":{\"" + DynamoDbServer.FILLED + "\":["));
+    items.reversed().forEach(item -> body.put(item).put((byte) ','));
+    return body.position(body.position() - 1).put(HttpListener.bytes("]}}")).flip();
+  }
+
+  private static ByteBuffer keys(int from, int to) {
+    return HttpListener.bytes(
+        IntStream.range(from, to)
+            .mapToObj(number -> "{\"id\":{\"S\":\"" + Rows.id(number) + "\"}}")
+            .collect(Collectors.joining(",")));
   }
 
   private ByteBuffer items(int from, int to) {

@@ -22,6 +22,8 @@ final class WriteModes {
 
   static List<Contender> all() {
     return List.of(
+        Contender.verify(
+            Service.DYNAMODB, trial -> table(trial).with("table", DynamoDbServer.FILLED)),
         mode("update", trial -> table(trial).with("write_mode", "update")).withMaxRows(100_000),
         mode(
             "sets",

@@ -4,6 +4,7 @@ import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.TableActivity;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.Sender;
 import io.cloudconnectors.core.sink.SinkSettings;
@@ -24,7 +25,9 @@ public final class BulkWrite implements TableAdmin.BulkWriter {
         new WritePipeline(settings, new WriteReport(table, BadRowPolicy.FAIL, Meters.unwatched()));
     WriteLimits limits = new WriteLimits(settings.maxRowsPerSecond(), sender.unitsPerSecond());
     TableBuffer buffer =
-        pipeline.join(new Target(table, sender, retries, limits, new TableActivity()));
+        pipeline.join(
+            new Target(
+                "write to " + table, new Tally(), sender, retries, limits, new TableActivity()));
     try {
       producer.accept(entry -> pipeline.write(buffer, new PendingEntry(entry, null), null));
       pipeline.drain();

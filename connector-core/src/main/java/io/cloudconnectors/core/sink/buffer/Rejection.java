@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink.buffer;
 
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.report.Tally;
 import lombok.Value;
 
 /** An entry that the service will never take, and why. */
@@ -8,4 +9,5 @@ import lombok.Value;
 class Rejection {
   PendingEntry entry;
   ConnectorException failure;
+  Tally tally;
 }

@@ -50,6 +50,9 @@ final class Request {
     stored.add(size);
     for (int i = batch.nextUnstored(0); i < entries.size(); i = batch.nextUnstored(i + 1)) {
       stored.remove(entries.get(i));
+      if (batch.postponed().containsKey(i)) {
+        continue;
+      }
       ServiceFailure failure = failure(i);
       if (failure.kind() == ServiceFailure.Kind.THROTTLED) {
         reply = FlowController.Reply.THROTTLED;
@@ -59,6 +62,11 @@ final class Request {
         reply = FlowController.Reply.FAILED;
       }
     }
+  }
+
+  /** Whether the service has done anything that was asked of it. */
+  boolean wasServed() {
+    return stored.entries() > 0 || !batch.postponed().isEmpty();
   }
 
   /** Why an entry was not stored. */

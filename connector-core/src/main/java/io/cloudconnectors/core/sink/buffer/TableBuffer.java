@@ -16,7 +16,6 @@ import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.Value;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * I/O, takes no lock and reads no clock, because {@link WritePipeline} does those.
  */
 public final class TableBuffer {
-  @Getter(AccessLevel.PACKAGE)
-  private final Target target;
+  @Getter private final Target target;
 
   private final long flushInterval;
   private final long maxBytes;
@@ -47,8 +45,11 @@ public final class TableBuffer {
 
   private final UnansweredKeys unanswered;
 
-  /** Those of the held entries that wait until an unanswered request of their key has expired. */
-  private final BatchSize waitingOutDoubt = new BatchSize();
+  /**
+   * Those of the held entries that were postponed, or wait until an unanswered request of their key
+   * has expired.
+   */
+  private final BatchSize parked = new BatchSize();
 
   /** The largest batch that the service and the job's rates allow. */
   private BatchLimits widestLimits;
@@ -96,7 +97,7 @@ public final class TableBuffer {
   /** Holding more than keeps all allowed requests busy would only make checkpoints wait. */
   boolean isFull() {
     long batches = flow.inFlightLimit() + Math.max(1, destinations.size()) + 1L;
-    BatchSize backlog = waitingOutDoubt.entries() == 0 ? held : held.without(waitingOutDoubt);
+    BatchSize backlog = parked.entries() == 0 ? held : held.without(parked);
     return unanswered.heapBytes() > maxBytes
         || (backlog.fills(batches, limits)
             && (backlog.fills(batches, widestLimits) || moving().fills(batches, limits)));
@@ -154,14 +155,25 @@ public final class TableBuffer {
     UnansweredKeys.Doubt doubt = unanswered.of(key.key());
     key.doubt(doubt);
     if (doubt != null && key.sendable() == null) {
-      key.resetAttempts();
-      key.sendBy(doubt.endsAt());
-      key.joinDestination(waitingOutDoubt);
-      backingOff.add(key);
+      park(key, doubt.endsAt());
       return;
     }
     Object destination = target.sender().destination(Objects.requireNonNull(key.first()).entry());
     destinations.computeIfAbsent(destination, DestinationQueue::new).add(key);
+  }
+
+  private void park(KeyQueue key, long until) {
+    key.resetAttempts();
+    key.sendBy(until);
+    key.joinDestination(parked);
+    backingOff.add(key);
+  }
+
+  private void takeBack(KeyQueue key, Request request, int from, int end) {
+    for (int i = end - 1; i >= from; i--) {
+      key.addFirst(request.entries().get(i));
+      held.add(request.entries().get(i));
+    }
   }
 
   private long nextSendAt() {
@@ -170,19 +182,19 @@ public final class TableBuffer {
 
   /** What holds the table's rows up, for the progress line; empty if nothing does. */
   String obstacle(long now) {
-    if (waitingOutDoubt.entries() > 0) {
-      return "waiting until an unanswered request to "
-          + target.name()
-          + " cannot be applied late (late_write_ms)";
+    if (parked.entries() > 0 && now < unanswered.settledAt()) {
+      return "waiting to "
+          + target.action()
+          + " until an unanswered request cannot be applied late (late_write_ms)";
     }
     if (!backingOff.isEmpty()) {
-      return "waiting to retry on " + target.name() + ": " + lastProblem;
+      return "waiting to " + target.action() + " again: " + lastProblem;
     }
     if (!isFull()) {
       return "";
     }
-    return (target.limits().readyAt() > now ? "held to the job's rate limit on " : "waiting for ")
-        + target.name();
+    return (target.limits().readyAt() > now ? "held to the job's rate limit to " : "waiting to ")
+        + target.action();
   }
 
   /** The next request to send, if one may go now. */
@@ -276,6 +288,10 @@ public final class TableBuffer {
       }
       if (failed >= end) {
         release(key);
+      } else if (request.batch().postponed().containsKey(failed)) {
+        lastProblem = "rows differ, and are given time (recheck_after_ms)";
+        takeBack(key, request, failed, end);
+        park(key, request.batch().postponed().getOrDefault(failed, now));
       } else if (request.failure(failed).kind() != ServiceFailure.Kind.BAD_ROW) {
         backOff(key, request, failed, end, now, pause(key, request, failed, pauses, now));
       } else if (request.suspects() > 1) {
@@ -296,7 +312,7 @@ public final class TableBuffer {
 
   /** Lets the reply change the pace and the size of later requests. */
   private void adapt(Request request, Attempt attempt, long now) {
-    if (request.stored().entries() > 0) {
+    if (request.wasServed()) {
       target.activity().served(now);
     }
     flow.answered(
@@ -320,7 +336,8 @@ public final class TableBuffer {
   private Rejection rejection(Request request, int index) {
     PendingEntry entry = request.entries().get(index);
     String reason = "the service rejected the row: " + request.failure(index).getMessage();
-    return new Rejection(entry, ConnectorException.badRow(target.cannotWrite(entry) + reason));
+    return new Rejection(
+        entry, ConnectorException.badRow(target.cannotWrite(entry) + reason), target.tally());
   }
 
   /** Books a failed attempt, and returns how long the key is to wait. */
@@ -330,7 +347,7 @@ public final class TableBuffer {
     RetryDeadline deadline =
         known == null ? target.deadlineOf(request.entries().get(index), request.sentAt()) : known;
     key.retryUnder(deadline);
-    long pause = deadline.failed(request.failure(index), request.stored().entries() == 0, now);
+    long pause = deadline.failed(request.failure(index), !request.wasServed(), now);
     return request.failure(index).retryDelay() != null
         ? pause
         : pauses.computeIfAbsent(deadline.attempts(), attempts -> pause);
@@ -346,10 +363,7 @@ public final class TableBuffer {
     int endOfDoubt = request.endOfUnanswered(failed, end);
     PendingEntry newer = key.first();
     if (newer == null || !supersedes(newer) || endOfDoubt > failed || key.doubt() != null) {
-      for (int i = end - 1; i >= failed; i--) {
-        key.addFirst(request.entries().get(i));
-        held.add(request.entries().get(i));
-      }
+      takeBack(key, request, failed, end);
     }
     if (id != null && endOfDoubt > failed) {
       unanswered.add(id, request.entries().subList(failed, endOfDoubt), now);

@@ -63,12 +63,22 @@ public final class WritePipeline {
     this.settings = settings;
   }
 
-  /** Writers of one table share its buffer, and with it the order of each key. */
+  /** Adds a user, which must {@link #leave}, and returns the buffer of its target. */
   public TableBuffer join(Target target) {
     lock.lock();
     try {
       users++;
-      return buffers.computeIfAbsent(target.name(), name -> new TableBuffer(target, settings));
+      return bufferOf(target);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Writers of one table share its buffer, and with it the order of each key. */
+  public TableBuffer bufferOf(Target target) {
+    lock.lock();
+    try {
+      return buffers.computeIfAbsent(target.action(), action -> new TableBuffer(target, settings));
     } finally {
       lock.unlock();
     }
@@ -89,8 +99,18 @@ public final class WritePipeline {
     } finally {
       lock.unlock();
     }
-    releases.forEach(Runnable::run);
-    report.close();
+    releases.add(report::close);
+    RuntimeException first = null;
+    for (Runnable each : releases) {
+      try {
+        each.run();
+      } catch (RuntimeException e) {
+        first = first == null ? e : first;
+      }
+    }
+    if (first != null) {
+      throw first;
+    }
   }
 
   /**
@@ -242,10 +262,10 @@ public final class WritePipeline {
     try {
       for (Request request = first; request != null; request = settle(buffer, request)) {
         request.send(buffer.target().sender());
-        report.answered(request);
+        report.answered(request, buffer.target().tally());
       }
     } catch (Throwable e) {
-      fail(ConnectorException.from("write to " + buffer.target().name(), e));
+      fail(ConnectorException.from(buffer.target().action(), e));
     }
   }
 
@@ -260,8 +280,8 @@ public final class WritePipeline {
       progress.signalAll();
       if (othersMayWait) {
         // This table goes last, or a busy one would keep the freed place for ever.
-        buffers.remove(buffer.target().name());
-        buffers.put(buffer.target().name(), buffer);
+        buffers.remove(buffer.target().action());
+        buffers.put(buffer.target().action(), buffer);
         buffers.values().forEach(each -> dispatch(each, now));
         return null;
       }
@@ -270,7 +290,7 @@ public final class WritePipeline {
       return next;
     } catch (RuntimeException e) {
       // The failure is recorded under the lock, so that no one sees a half-settled request.
-      throw fail(ConnectorException.from("write to " + buffer.target().name(), e));
+      throw fail(ConnectorException.from(buffer.target().action(), e));
     } finally {
       lock.unlock();
     }

@@ -1,11 +1,13 @@
 package io.cloudconnectors.core.sink.buffer;
 
 import io.cloudconnectors.core.concurrent.Ticker;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.flow.FlowController;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.report.DeadLetters;
 import io.cloudconnectors.core.report.Meters;
 import io.cloudconnectors.core.report.Progress;
+import io.cloudconnectors.core.report.Tally;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -47,15 +49,28 @@ public final class WriteReport implements AutoCloseable {
     blockedAt = Ticker.now();
   }
 
-  void answered(Request request) {
+  void answered(Request request, Tally tally) {
+    long rows = request.stored().entries() - request.batch().skippedRows();
+    int throttles = request.reply() == FlowController.Reply.THROTTLED ? 1 : 0;
+    tally.add(Tally.Count.ROWS, rows);
+    tally.add(Tally.Count.SKIPPED_ROWS, request.batch().skippedRows());
+    tally.add(Tally.Count.BYTES, request.stored().bytes());
+    tally.add(Tally.Count.THROTTLES, throttles);
+    tally.addUnits(request.batch().consumedUnits());
+    tally.add(Tally.Count.FORECAST_COST, request.batch().forecast());
     meters.add(Meters.Meter.REQUESTS, 1);
-    meters.add(
-        Meters.Meter.ROWS, (double) (request.stored().entries() - request.batch().skippedRows()));
+    meters.add(Meters.Meter.ROWS, (double) rows);
     meters.add(Meters.Meter.SKIPPED_ROWS, request.batch().skippedRows());
     meters.add(Meters.Meter.BYTES, (double) request.size().bytes());
-    meters.add(Meters.Meter.THROTTLES, request.reply() == FlowController.Reply.THROTTLED ? 1 : 0);
+    meters.add(Meters.Meter.THROTTLES, throttles);
     meters.add(Meters.Meter.RETRIES, request.reply() == FlowController.Reply.FAILED ? 1 : 0);
     meters.add(Meters.Meter.CONSUMED_CAPACITY, request.batch().consumedUnits());
+  }
+
+  /** Counts a bad row of a job that writes nothing, and so no dead letter either. */
+  public void passOver(ConnectorException badRow, Tally tally) {
+    meters.add(Meters.Meter.BAD_ROWS, 1);
+    tally.passedOver(badRow);
   }
 
   void rejected(Rejection rejection) {
@@ -88,7 +103,8 @@ public final class WriteReport implements AutoCloseable {
   /** A rejection leaves the queue only once it is written, so a checkpoint never misses one. */
   private synchronized void recordRejections() {
     for (Rejection next = unrecorded.peek(); next != null; next = unrecorded.peek()) {
-      deadLetters.add(next.failure(), Objects.requireNonNull(next.entry().deadLetter()));
+      deadLetters.add(
+          next.failure(), Objects.requireNonNull(next.entry().deadLetter()), next.tally());
       unrecorded.remove();
     }
   }

@@ -4,9 +4,14 @@ import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.engine.EngineFeatures;
 import io.cloudconnectors.core.engine.JobFile;
 import io.cloudconnectors.core.engine.TaskContexts;
+import io.cloudconnectors.core.engine.ZetaCluster;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Tally;
+import io.cloudconnectors.core.sink.Sender;
+import io.cloudconnectors.core.sink.SinkMode;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.SinkTable;
@@ -14,11 +19,14 @@ import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.WriteLimits;
 import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.sink.buffer.WriteReport;
+import io.cloudconnectors.core.verify.VerifyOptions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.WeakHashMap;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -26,6 +34,7 @@ import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.serialization.Serializer;
 import org.apache.seatunnel.api.sink.SaveModeHandler;
 import org.apache.seatunnel.api.sink.SeaTunnelSink;
+import org.apache.seatunnel.api.sink.SinkAggregatedCommitter;
 import org.apache.seatunnel.api.sink.SinkWriter;
 import org.apache.seatunnel.api.sink.SupportMultiTableSink;
 import org.apache.seatunnel.api.sink.SupportSaveMode;
@@ -36,8 +45,10 @@ import org.apache.seatunnel.common.constants.JobMode;
 /** The sink of every connector. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 class PipelineSink
-    implements SeaTunnelSink<SeaTunnelRow, WriterState, Void, Void>, SupportSaveMode {
+    implements SeaTunnelSink<SeaTunnelRow, WriterState, Tally, Tally>, SupportSaveMode {
   private static final long serialVersionUID = 1L;
+  private static final Map<JobContext, String> RUNS =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   private final SinkIdentity identity;
   private final JobOptions options;
@@ -65,6 +76,13 @@ class PipelineSink
    */
   @Getter(AccessLevel.PACKAGE)
   private final boolean sourceKeepsItsSchema;
+
+  /**
+   * It is the same in all sinks of one submitted job, through its restarts. A job that is restored
+   * from a savepoint keeps its id, but not this.
+   */
+  @Getter(AccessLevel.PACKAGE)
+  private String run = "";
 
   private String jobId = "";
   private JobMode jobMode = JobMode.BATCH;
@@ -102,6 +120,31 @@ class PipelineSink
     return rows.asPlanned() ? table : table.replanned(options, rows);
   }
 
+  /** The caller must release the session. */
+  SinkSession open(Upstream rows) {
+    return settings.mode().changesTheTable()
+        ? tableFor(rows).open()
+        : DryRun.of(tableFor(rows), settings).session();
+  }
+
+  VerifyOptions verifyOptions() {
+    return VerifyOptions.from(options);
+  }
+
+  /**
+   * A committer is a further step of the job, which Flink's savepoints of a job that writes do not
+   * have. Zeta needs none.
+   */
+  boolean usesCommitter() {
+    return jobMode == JobMode.BATCH
+        && (Engine.current() == Engine.SPARK
+            || (Engine.current() == Engine.FLINK && settings.mode() != SinkMode.WRITE));
+  }
+
+  boolean isStoppingWithSavepoint() {
+    return ZetaCluster.isTakingSavepoint(jobId);
+  }
+
   @Override
   public String getPluginName() {
     return identity.plugin();
@@ -117,6 +160,13 @@ class PipelineSink
   public void setJobContext(JobContext job) {
     jobId = job.getJobId();
     jobMode = job.getJobMode();
+    run = RUNS.computeIfAbsent(job, same -> UUID.randomUUID().toString());
+    if (settings.mode().compares() && jobMode != JobMode.BATCH) {
+      throw options.invalid(
+          "sink_mode = "
+              + settings.mode().spelling()
+              + " needs an input that ends; set job.mode = BATCH in env");
+    }
     if (!EngineFeatures.CURRENT.keepsRowKinds() && !upstream.ours()) {
       JobFile.changelogSource()
           .ifPresent(source -> {
@@ -128,7 +178,8 @@ class PipelineSink
                     + " emits deletes, which this SeaTunnel would turn into inserts on Spark; use Zeta or Flink");
           });
     }
-    if (Engine.current() == Engine.FLINK
+    if (settings.mode() == SinkMode.WRITE
+        && Engine.current() == Engine.FLINK
         && job.getJobMode() != JobMode.BATCH
         && settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
       throw ConnectorException.invalidJob(
@@ -150,7 +201,7 @@ class PipelineSink
   }
 
   private void checkRowsFit() {
-    SinkSession session = table.open();
+    SinkSession session = open(upstream);
     try {
       checkEngine(session.keyFields());
     } finally {
@@ -167,8 +218,18 @@ class PipelineSink
   }
 
   WritePipeline pipeline(SinkWriter.Context context) {
-    Meters meters = new Meters("CloudSink", context.getMetricsContext());
-    WriteReport report = new WriteReport(getPluginName() + " sink", settings.badRows(), meters);
+    if (usesCommitter() && TaskContexts.flinkTakesCheckpoints(context)) {
+      throw options.invalid(
+          "on Flink, sink_mode = "
+              + settings.mode().spelling()
+              + " cannot tell a checkpoint from the job's end; remove checkpoint.interval from env");
+    }
+    Meters meters = new Meters(Meters.SINK, context.getMetricsContext());
+    WriteReport report =
+        new WriteReport(
+            getPluginName() + " sink",
+            settings.mode() == SinkMode.DRY_RUN ? BadRowPolicy.FAIL : settings.badRows(),
+            meters);
     if (Engine.current() == Engine.ZETA) {
       report.adviseOnCheckpoints(upstream.ours());
     }
@@ -176,7 +237,7 @@ class PipelineSink
   }
 
   /** Tasks cannot talk to each other, so each gets an equal share of the job's rates. */
-  WriteLimits limits(SinkSession session, SinkWriter.Context context) {
+  WriteLimits limits(Sender sender, SinkWriter.Context context) {
     if (!isLimited()) {
       return WriteLimits.none();
     }
@@ -190,8 +251,7 @@ class PipelineSink
     } else {
       throw unknownParallelism();
     }
-    return new WriteLimits(
-        settings.maxRowsPerSecond() / tasks, session.sender().unitsPerSecond() / tasks);
+    return new WriteLimits(settings.maxRowsPerSecond() / tasks, sender.unitsPerSecond() / tasks);
   }
 
   private boolean isLimited() {
@@ -233,12 +293,12 @@ class PipelineSink
   }
 
   @Override
-  public SinkWriter<SeaTunnelRow, Void, WriterState> createWriter(SinkWriter.Context context) {
+  public SinkWriter<SeaTunnelRow, Tally, WriterState> createWriter(SinkWriter.Context context) {
     return restoreWriter(context, Collections.emptyList());
   }
 
   @Override
-  public SinkWriter<SeaTunnelRow, Void, WriterState> restoreWriter(
+  public SinkWriter<SeaTunnelRow, Tally, WriterState> restoreWriter(
       SinkWriter.Context context, List<WriterState> states) {
     List<WriterState> all = new ArrayList<>(states);
     all.addAll(DroppedStates.claim(stateOwner(), slot(context)));
@@ -250,6 +310,21 @@ class PipelineSink
   @Override
   public Optional<Serializer<WriterState>> getWriterStateSerializer() {
     return Optional.of(WriterState.FORMAT);
+  }
+
+  @Override
+  public Optional<SinkAggregatedCommitter<Tally, Tally>> createAggregatedCommitter() {
+    return usesCommitter() ? Optional.of(new TallyCommitter(this)) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Serializer<Tally>> getCommitInfoSerializer() {
+    return usesCommitter() ? Optional.of(Tally.FORMAT) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Serializer<Tally>> getAggregatedCommitInfoSerializer() {
+    return getCommitInfoSerializer();
   }
 
   /** Lets the engine run the sinks of many tables in one task. */

@@ -3,11 +3,14 @@ package io.cloudconnectors.core.sink.runtime;
 import io.cloudconnectors.core.engine.JobFile;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.PluginFactory;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.SinkOptions;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.TableHints;
+import io.cloudconnectors.core.verify.VerifiableTable;
+import io.cloudconnectors.core.verify.VerifyOptions;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
@@ -20,7 +23,7 @@ import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** A connector's sink is this, its own options, and a {@link SinkTable}. */
 public abstract class PipelineSinkFactory extends PluginFactory
-    implements TableSinkFactory<SeaTunnelRow, WriterState, Void, Void> {
+    implements TableSinkFactory<SeaTunnelRow, WriterState, Tally, Tally> {
   private final List<Option<?>> shared;
 
   /**
@@ -38,11 +41,18 @@ public abstract class PipelineSinkFactory extends PluginFactory
 
   /** Engines probe this method with a null context, so all work is left to its result. */
   @Override
-  public final TableSink<SeaTunnelRow, WriterState, Void, Void> createSink(
+  public final TableSink<SeaTunnelRow, WriterState, Tally, Tally> createSink(
       TableSinkFactoryContext context) {
     return () -> {
       JobOptions options = read(context.getOptions());
       Upstream upstream = Upstream.of(context.getCatalogTable());
+      SinkTable table = table(options, upstream);
+      if (table instanceof VerifiableTable) {
+        VerifyOptions.from(options);
+      } else if (options.get(SinkOptions.SINK_MODE).compares()) {
+        throw options.invalid(
+            "records cannot be looked up by key, so sink_mode must be write or dry_run");
+      }
       boolean fromDatabase =
           context.getCatalogTable().getTableSchema().getColumns().stream()
               .anyMatch(column -> column.getSourceType() != null);
@@ -55,7 +65,7 @@ public abstract class PipelineSinkFactory extends PluginFactory
           new SinkIdentity(factoryIdentifier(), options.only(shared), written),
           options,
           upstream,
-          table(options, upstream),
+          table,
           SiblingTableFilter.join(context.getOptions(), upstream),
           !upstream.ours() && JobFile.announcesSchemaChanges().orElse(fromDatabase));
     };

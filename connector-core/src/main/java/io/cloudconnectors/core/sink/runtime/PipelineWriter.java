@@ -8,13 +8,11 @@ import io.cloudconnectors.core.engine.TaskContexts;
 import io.cloudconnectors.core.engine.ZetaSinkTask;
 import io.cloudconnectors.core.failure.BadValueException;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.ColumnChange;
 import io.cloudconnectors.core.sink.SinkSession;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
-import io.cloudconnectors.core.sink.buffer.TableBuffer;
-import io.cloudconnectors.core.sink.buffer.Target;
-import io.cloudconnectors.core.sink.buffer.WriteLimits;
 import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.RowWidth;
@@ -42,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Slf4j
 final class PipelineWriter
-    implements SinkWriter<SeaTunnelRow, Void, WriterState>,
+    implements SinkWriter<SeaTunnelRow, Tally, WriterState>,
         SupportMultiTableSinkWriter<WritePipeline> {
   private final PipelineSink sink;
   private final SinkWriter.Context context;
@@ -50,7 +48,8 @@ final class PipelineWriter
   private final ZetaSinkTask task;
   private final Shared<UUID, LocalWriters>.Lease neighbours;
   private final RestoredSchemas restoredSchemas;
-  private final Target target;
+  private final WriterOutput output;
+  private final String table;
   private final DeliveryThread delivery = new DeliveryThread();
 
   /** The buffer sends with this session also after a schema change. */
@@ -64,14 +63,18 @@ final class PipelineWriter
   /** Whether all tasks have been restored, and the schema is the newest that any of them had. */
   private boolean schemaIsSettled;
 
-  private WritePipeline pipeline;
-  private TableBuffer buffer;
-
   /** Whether no row has come since the last checkpoint, as is so when a job ends in good order. */
   private boolean checkpointed;
 
   /** Whether the writer was closed after the last row that its job will ever have. */
   private boolean inputEnded;
+
+  private boolean everCheckpointed;
+
+  /**
+   * Whether its tally is that of its whole input. A row may have come after the last checkpoint.
+   */
+  private boolean finished;
 
   private boolean closed;
 
@@ -88,14 +91,14 @@ final class PipelineWriter
       @Nullable Upstream upstream) {
     this.sink = sink;
     this.context = context;
+    this.table = sink.table().name();
     this.slot = sink.slot(context);
     this.task = ZetaSinkTask.of(context);
     this.neighbours = LocalWriters.of(sink.id());
     this.schemaIsSettled = upstream != null;
     SinkSession opened = null;
-    WriteLimits limits;
     try {
-      this.restoredSchemas = new RestoredSchemas(sink, task, neighbours.get());
+      this.restoredSchemas = new RestoredSchemas(sink, neighbours.get());
       restoredSchemas.offer(states);
       this.rows =
           new RowWriter(
@@ -103,24 +106,15 @@ final class PipelineWriter
       opened = rows.session();
       this.keysAreScattered =
           !opened.keyFields().isEmpty() && TaskContexts.dealsRowsInTurn(context);
-      limits = sink.limits(opened, context);
-      this.pipeline = sink.pipeline(context);
+      this.output = new WriterOutput(sink, opened, context, neighbours.get().activity());
     } catch (IOException | RuntimeException e) {
       if (opened != null) {
         opened.release().run();
       }
       neighbours.close();
-      throw ConnectorException.from("open the writer of " + sink.table().name(), e);
+      throw ConnectorException.from("open the writer of " + table, e);
     }
     this.firstSession = opened;
-    this.target =
-        new Target(
-            sink.table().name(),
-            opened.sender(),
-            sink.table().retries(),
-            limits,
-            neighbours.get().activity());
-    this.buffer = pipeline.join(target);
   }
 
   /**
@@ -128,16 +122,17 @@ final class PipelineWriter
    */
   synchronized void restore(List<WriterState> states) {
     try {
+      output.enlist(slot, states);
       new WriterRestore(
-              target.name(),
-              target.retries(),
+              table,
+              sink.table().retries(),
               rows.upstream().fields(),
               slot,
               firstSession.state(),
               neighbours.get(),
               rows.updates())
           .restore(states);
-      pipeline.drain();
+      output.drain();
       if (!states.isEmpty() && sink.keepsSchemas()) {
         task.correctSourceType(
             sink.upstream().path().toString(),
@@ -146,7 +141,7 @@ final class PipelineWriter
       }
     } catch (IOException | InterruptedException | RuntimeException e) {
       release();
-      throw ConnectorException.from("restore the writer of " + target.name(), e);
+      throw ConnectorException.from("restore the writer of " + table, e);
     }
   }
 
@@ -166,7 +161,7 @@ final class PipelineWriter
           switchTo(newest);
         }
       } catch (IOException | RuntimeException e) {
-        throw pipeline.fail(ConnectorException.from("restore the writer of " + target.name(), e));
+        throw output.pipeline().fail(ConnectorException.from("restore the writer of " + table, e));
       }
     }
   }
@@ -181,18 +176,20 @@ final class PipelineWriter
         if (half == null) {
           rows.updates().writeHeld();
         }
-        pipeline.drain();
-        pipeline.waitOutUnanswered(buffer);
+        output.drain();
+        output.pipeline().waitOutUnanswered(output.buffer());
         switchTo(rows.prepareFor(changes));
         if (half != null) {
           rows.updates().write(RowWidth.withWidth(half, rows.upstream().fields().size()));
         }
-        log.info("{} now gets the fields {}", target.name(), Field.names(rows.upstream().fields()));
+        log.info("{} now gets the fields {}", table, Field.names(rows.upstream().fields()));
       }
     } catch (BadValueException e) {
-      throw pipeline.fail(rows.cannotFollow(String.valueOf(e.getMessage())));
+      throw output.pipeline().fail(rows.cannotFollow(String.valueOf(e.getMessage())));
     } catch (RuntimeException e) {
-      throw pipeline.fail(ConnectorException.from("follow a schema change in " + target.name(), e));
+      throw output
+          .pipeline()
+          .fail(ConnectorException.from("follow a schema change in " + table, e));
     }
   }
 
@@ -217,14 +214,14 @@ final class PipelineWriter
   }
 
   private void enqueue(PendingEntry entry, @Nullable PendingEntry secondHalf) {
-    pipeline.write(buffer, entry, secondHalf);
+    output.write(entry, secondHalf);
   }
 
   /** The engine asks one writer of a task for the pipeline that all of them are to share. */
   @Override
   public synchronized MultiTableResourceManager<WritePipeline> initMultiTableResourceManager(
       int tables, int queues) {
-    Optional<WritePipeline> shared = Optional.of(pipeline);
+    Optional<WritePipeline> shared = Optional.of(output.pipeline());
     return new MultiTableResourceManager<WritePipeline>() {
       @Override
       public Optional<WritePipeline> getSharedResource() {
@@ -236,10 +233,7 @@ final class PipelineWriter
   @Override
   public synchronized void setMultiTableResourceManager(
       MultiTableResourceManager<WritePipeline> resources, int queue) {
-    WritePipeline own = pipeline;
-    pipeline = resources.getSharedResource().orElse(own);
-    buffer = pipeline.join(target);
-    own.leave(() -> {});
+    output.moveTo(resources.getSharedResource().orElse(output.pipeline()));
   }
 
   @Override
@@ -250,7 +244,7 @@ final class PipelineWriter
   @Override
   public synchronized void write(SeaTunnelRow row) {
     try {
-      pipeline.check();
+      output.pipeline().check();
       checkpointed = false;
       delivery.delivers();
       if (closed) {
@@ -262,17 +256,17 @@ final class PipelineWriter
         if (keysAreScattered && row.getRowKind() != RowKind.INSERT) {
           throw refuseScatteredChangelog();
         }
-        rows.writeOrRecord(fitted, pipeline);
+        rows.writeOrRecord(fitted, output);
       }
     } catch (Throwable e) {
-      throw pipeline.fail(ConnectorException.from("write to " + target.name(), e));
+      throw output.pipeline().fail(ConnectorException.from("write to " + table, e));
     }
   }
 
   private ConnectorException refuseScatteredChangelog() {
     return ConnectorException.invalidJob(
         "Cannot write to "
-            + target.name()
+            + table
             + " in order: Flink deals the updates and deletes of one key to different tasks; set parallelism in the sink's block to that of the source, or to 1");
   }
 
@@ -298,8 +292,17 @@ final class PipelineWriter
   }
 
   @Override
-  public synchronized Optional<Void> prepareCommit() {
-    pipeline.check();
+  public synchronized Optional<Tally> prepareCommit() {
+    flush();
+    if (!sink.usesCommitter()) {
+      return Optional.empty();
+    }
+    finish(true);
+    return Optional.of(output.tally().ofEndedTask(true));
+  }
+
+  private void flush() {
+    output.pipeline().check();
     if (!closed) {
       settleSchema();
       if (rows.updates().heldRow() != null && sink.upstream().ours() && !delivery.holdsRow()) {
@@ -307,13 +310,13 @@ final class PipelineWriter
         rows.updates().writeHeld();
       }
       rows.updates().checkpoint(Ticker.now());
-      pipeline.drain();
+      output.drain();
       if (sink.movesKeysAtCheckpoints(slot)) {
-        pipeline.waitOutUnanswered(buffer);
+        output.pipeline().waitOutUnanswered(output.buffer());
       }
       checkpointed = true;
+      everCheckpointed = true;
     }
-    return Optional.empty();
   }
 
   /**
@@ -322,9 +325,10 @@ final class PipelineWriter
   @Override
   public synchronized List<WriterState> snapshotState(long checkpointId) throws IOException {
     // This is the only call that is sure to come on the task's own thread.
-    pipeline.watch(Thread.currentThread());
-    prepareCommit();
-    long doubtLeft = TimeUnit.NANOSECONDS.toMillis(pipeline.settledAt(buffer) - Ticker.now());
+    output.pipeline().watch(Thread.currentThread());
+    flush();
+    long doubtLeft =
+        TimeUnit.NANOSECONDS.toMillis(output.pipeline().settledAt(output.buffer()) - Ticker.now());
     WriterState state =
         new WriterState(
             sink.stateOwner(),
@@ -332,13 +336,16 @@ final class PipelineWriter
             rows.session().state().snapshot(),
             sink.keepsSchemas() ? rows.upstream().schema() : null,
             null,
-            doubtLeft > 0 ? System.currentTimeMillis() + doubtLeft + 1 : 0);
+            doubtLeft > 0 ? System.currentTimeMillis() + doubtLeft + 1 : 0,
+            sink.settings().mode(),
+            new Tally());
 
     List<WriterState> states = new ArrayList<>(Collections.nCopies(WriterRestore.COPIES, state));
+    states.set(0, state.withTally(output.tally()));
     SeaTunnelRow held = rows.updates().heldRow();
     // A row that is about to arrive settles the half, which a restore must then not write again.
     if (held != null && !delivery.holdsRow()) {
-      states.set(0, state.withHeldRow(SavedRows.save(held, rows.upstream().fields())));
+      states.set(0, states.get(0).withHeldRow(SavedRows.save(held, rows.upstream().fields())));
     }
     return states;
   }
@@ -346,18 +353,24 @@ final class PipelineWriter
   /** On Spark this takes the place of {@link #close}. */
   @Override
   public void abortPrepare() {
-    pipeline.fail(
-        ConnectorException.failedCall("The engine aborted the write to " + target.name(), null));
+    output
+        .pipeline()
+        .fail(ConnectorException.failedCall("The engine aborted the write to " + table, null));
     release();
   }
 
   @Override
   public synchronized void close() {
     try {
-      pipeline.check();
+      output.pipeline().check();
       if (!closed) {
-        inputEnded = checkpointed && sink.endsWithItsInput() && !pipeline.isGivenUp();
+        inputEnded = checkpointed && sink.endsWithItsInput() && !output.pipeline().isGivenUp();
         finish(inputEnded);
+        finished =
+            everCheckpointed
+                && sink.endsWithItsInput()
+                && !output.pipeline().isGivenUp()
+                && !sink.isStoppingWithSavepoint();
       }
     } finally {
       release();
@@ -371,9 +384,9 @@ final class PipelineWriter
     } else if (rows.updates().heldRow() != null) {
       log.warn(
           "The job stops after the first half of an update to {}, which is not written unless the job is restored",
-          target.name());
+          table);
     }
-    pipeline.drain();
+    output.drain();
   }
 
   private synchronized void release() {
@@ -381,7 +394,7 @@ final class PipelineWriter
       closed = true;
       neighbours.close();
       releaseUnlessFirst(rows.session());
-      pipeline.leave(firstSession.release());
+      output.leave(firstSession.release(), finished);
     }
   }
 }

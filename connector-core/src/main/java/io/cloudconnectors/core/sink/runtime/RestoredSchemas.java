@@ -1,6 +1,6 @@
 package io.cloudconnectors.core.sink.runtime;
 
-import io.cloudconnectors.core.engine.ZetaSinkTask;
+import io.cloudconnectors.core.engine.ZetaCluster;
 import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.state.StateFormat;
@@ -29,11 +29,11 @@ final class RestoredSchemas {
   private final String key;
   private final ConcurrentMap<String, String> shared;
 
-  RestoredSchemas(PipelineSink sink, ZetaSinkTask task, LocalWriters neighbours) {
+  RestoredSchemas(PipelineSink sink, LocalWriters neighbours) {
     this.sink = sink;
     this.key = sink.id().toString();
     ConcurrentMap<String, String> cluster =
-        sink.endsWithItsInput() || !sink.keepsSchemas() ? null : task.clusterMap(MAP);
+        sink.endsWithItsInput() || !sink.keepsSchemas() ? null : ZetaCluster.map(MAP);
     this.shared = cluster == null ? neighbours.schemas() : cluster;
   }
 
@@ -52,7 +52,7 @@ final class RestoredSchemas {
             && !shared.replace(key, known, text)) {
           known = shared.putIfAbsent(key, text);
         }
-        ZetaSinkTask.expireInADay(shared, key);
+        ZetaCluster.expireInADay(shared, key);
       }
     }
   }

@@ -10,7 +10,6 @@ import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.sink.buffer.PendingEntry;
-import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.RowWidth;
 import java.util.List;
@@ -37,7 +36,7 @@ final class RowWriter {
     this.upstream = upstream;
     this.output = output;
     this.letters = sink.settings().badRows().records() ? new RowLetters(upstream) : null;
-    this.session = sink.tableFor(upstream).open();
+    this.session = sink.open(upstream);
     try {
       this.replicas =
           new Replicas(sink.table().name(), upstream, session.keyFields(), sink.settings());
@@ -53,16 +52,11 @@ final class RowWriter {
         session.encoder().encode(row), letters == null ? null : letters.of(row));
   }
 
-  void writeOrRecord(SeaTunnelRow row, WritePipeline pipeline) {
+  void writeOrRecord(SeaTunnelRow row, WriterOutput to) {
     try {
       updates.write(row);
     } catch (ConnectorException e) {
-      // The failure may be the pipeline's own, and not this row's.
-      pipeline.check();
-      if (letters == null) {
-        throw e;
-      }
-      pipeline.report().deadLetters().add(e, letters.of(row));
+      to.badRow(e, letters == null ? null : letters.of(row));
     }
   }
 
@@ -92,7 +86,9 @@ final class RowWriter {
     }
     TableAdmin admin = sink.tableFor(changed).administer();
     try {
-      admin.follow(upstream.schema(), sink.settings().mayCreate());
+      admin.follow(
+          upstream.schema(),
+          sink.settings().mayCreate() && sink.settings().mode().changesTheTable());
     } finally {
       admin.close();
     }

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink.runtime;
 
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.sink.SinkMode;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.SinkTable;
 import io.cloudconnectors.core.sink.TableAdmin;
@@ -32,7 +33,7 @@ final class SaveModes implements SaveModeHandler {
   /** Connects lazily, because 2.3.4 never calls {@link #open}. */
   private @Nullable TableAdmin admin;
 
-  /** Whether this job has just created the table, which then has no rows. */
+  /** Whether this job has just created the table or would have, which then has no rows. */
   private boolean fresh;
 
   private TableAdmin admin() {
@@ -47,10 +48,7 @@ final class SaveModes implements SaveModeHandler {
 
   @Override
   public void handleSchemaSaveMode() {
-    // Jobs for SeaTunnel's Bigtable sink name RECREATE_SCHEMA on tables that they mean to keep.
-    prepare(
-        settings.schemaMode() == SinkSettings.SchemaMode.RECREATE_SCHEMA
-            && settings.dataMode() == SinkSettings.DataMode.DROP_DATA);
+    prepare(settings.recreates());
   }
 
   /**
@@ -68,19 +66,27 @@ final class SaveModes implements SaveModeHandler {
     boolean mayCreate = settings.mayCreate();
     TableAdmin.Presence presence = admin().presence();
     if (presence == TableAdmin.Presence.MISSING) {
+      if (settings.mode() == SinkMode.VERIFY) {
+        throw ConnectorException.notVerified(
+            table.name() + " does not exist, so all rows are missing; check the option table");
+      }
       if (!mayCreate) {
         throw ConnectorException.invalidJob(
             table.name()
                 + " does not exist; create it, or set schema_save_mode = CREATE_SCHEMA_WHEN_NOT_EXIST");
       }
+    }
+    fresh = presence == TableAdmin.Presence.MISSING || recreate;
+    if (!settings.mode().changesTheTable()) {
+      return;
+    }
+    if (presence == TableAdmin.Presence.MISSING) {
       admin().create();
       log.info("Created {}", table.name());
-      fresh = true;
     } else if (recreate) {
       checkRecreated.run();
       admin().recreate();
       log.info("Dropped {} and created it anew", table.name());
-      fresh = true;
     } else if (presence == TableAdmin.Presence.PRESENT && mayCreate) {
       admin().addMissingParts();
     }
@@ -92,7 +98,8 @@ final class SaveModes implements SaveModeHandler {
     if (fresh) {
       return;
     }
-    if (settings.dataMode() == SinkSettings.DataMode.DROP_DATA) {
+    if (settings.dataMode() == SinkSettings.DataMode.DROP_DATA
+        && settings.mode().changesTheTable()) {
       admin().deleteRows(new BulkWrite(table.name(), table.retries(), settings));
     } else if (settings.dataMode() == SinkSettings.DataMode.ERROR_WHEN_DATA_EXISTS
         && admin().hasRows()) {

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.sink.runtime;
 
 import io.cloudconnectors.core.engine.SchemaEvent;
+import io.cloudconnectors.core.report.Tally;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -21,8 +22,8 @@ final class SchemaChangeProxy implements InvocationHandler {
   private final PipelineWriter writer;
 
   @SuppressWarnings("unchecked") // The proxy has the writer's own interfaces.
-  static SinkWriter<SeaTunnelRow, Void, WriterState> around(PipelineWriter writer) {
-    return (SinkWriter<SeaTunnelRow, Void, WriterState>)
+  static SinkWriter<SeaTunnelRow, Tally, WriterState> around(PipelineWriter writer) {
+    return (SinkWriter<SeaTunnelRow, Tally, WriterState>)
         Proxy.newProxyInstance(
             PipelineWriter.class.getClassLoader(),
             PipelineWriter.class.getInterfaces(),

@@ -1,7 +1,9 @@
 package io.cloudconnectors.core.sink.runtime;
 
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.RowSchema;
 import io.cloudconnectors.core.sink.SessionState;
+import io.cloudconnectors.core.sink.SinkMode;
 import io.cloudconnectors.core.state.StateFormat;
 import io.cloudconnectors.core.state.StateInput;
 import io.cloudconnectors.core.state.StateOutput;
@@ -47,6 +49,14 @@ public class WriterState implements Serializable {
   /** Until when an unanswered request may still be applied, in milliseconds since 1970. */
   long inDoubtUntil;
 
+  SinkMode mode;
+
+  /**
+   * What the writer and those before it have done. Of the copies of one state, only the first has
+   * any.
+   */
+  Tally tally;
+
   private static void write(StateOutput out, WriterState state) throws IOException {
     out.writeUTF(state.owner);
     out.writeInt(state.slot.index());
@@ -59,6 +69,8 @@ public class WriterState implements Serializable {
     }
     out.writeArray(state.heldRow);
     out.writeLong(state.inDoubtUntil);
+    out.writeUTF(state.mode.name());
+    state.tally.write(out);
   }
 
   private static WriterState read(StateInput in) throws IOException {
@@ -68,7 +80,9 @@ public class WriterState implements Serializable {
         in.readArray(),
         in.version() >= 4 && in.readBoolean() ? RowSchema.read(in) : null,
         in.readArrayOrNull(),
-        in.readLong());
+        in.readLong(),
+        in.version() >= 5 ? SinkMode.valueOf(in.readUTF()) : SinkMode.WRITE,
+        in.version() >= 5 ? Tally.read(in) : new Tally());
   }
 
   private Object writeReplace() throws ObjectStreamException {

@@ -9,6 +9,7 @@ import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.failure.TableActivity;
 import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.RowBatch;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ final class Fetcher implements AutoCloseable {
 
   private final RetryPolicy retries;
   private final Meters meters;
+  private final Function<String, Tally> tallies;
   private final Sessions sessions;
   private final Map<String, Export> exports;
   private final Shared<UUID, Map<String, TableActivity>>.Lease activities;
@@ -50,7 +53,9 @@ final class Fetcher implements AutoCloseable {
 
   private volatile int batchRows = RowBatch.MAX_ROWS;
 
-  Fetcher(ReadPlan plan, Meters meters) {
+  /** The tallies are found by their tables' ids. */
+  Fetcher(ReadPlan plan, Meters meters, Function<String, Tally> tallies) {
+    this.tallies = tallies;
     this.retries = plan.retries();
     this.meters = meters;
     this.exports = plan.exports();
@@ -205,6 +210,7 @@ final class Fetcher implements AutoCloseable {
       boolean throttled = failure.kind() == ServiceFailure.Kind.THROTTLED;
       meters.add(Meters.Meter.REQUESTS, 1);
       meters.add(throttled ? Meters.Meter.THROTTLES : Meters.Meter.RETRIES, 1);
+      tallies.apply(split.table()).add(Tally.Count.THROTTLES, throttled ? 1 : 0);
       long pause = attempts.failed(failure, true, Ticker.now());
       if (cursor != null && !cursor.outlivesFailures()) {
         closeCursor();
@@ -254,6 +260,7 @@ final class Fetcher implements AutoCloseable {
       meters.add(Meters.Meter.REQUESTS, batch.requests());
       meters.add(Meters.Meter.BYTES, (double) batch.wireBytes());
       meters.add(Meters.Meter.CONSUMED_CAPACITY, batch.consumedUnits());
+      tallies.apply(split.table()).addUnits(batch.consumedUnits());
       if (converter == null) {
         Export export = exports.get(split.table());
         converter =

@@ -65,8 +65,8 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
               + " source: a stream goes on from one shard to the next only after a checkpoint, and this job takes none; set checkpoint.interval in env");
     }
     this.context = context;
-    this.report = new ReadReport(plan, context.getMetricsContext());
-    this.fetcher = new Fetcher(plan, report.meters());
+    this.report = new ReadReport(plan, context);
+    this.fetcher = new Fetcher(plan, report.meters(), report::tally);
     fetcher.cutBatchesAt(new Downstream(context).batchRows());
     this.commits = new Commits(plan);
     this.appended = new AppendedColumns(plan);
@@ -214,6 +214,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
       } else {
         unfinished.put(split.splitId(), split);
         children.add(split);
+        report.added(split);
         commits.moved(split);
       }
     }
@@ -266,7 +267,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   public void close() {
     fetcher.close();
     commits.close();
-    report.close();
+    report.close(isDone());
     check();
   }
 

@@ -9,6 +9,7 @@ import io.cloudconnectors.core.source.Export;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.reader.ReadPlan;
+import io.cloudconnectors.core.source.replay.Replay;
 import io.cloudconnectors.core.value.TableHints;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -59,16 +60,39 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
   }
 
   private PipelineSource plan(JobOptions options) {
+    Map<String, SourceTable> tables = new LinkedHashMap<>();
+    Map<String, Export> exports = new HashMap<>();
+    if (options.has(SourceOptions.REPLAY_PATH)) {
+      List<SourceTable> replayed = Replay.plan(factoryIdentifier(), options);
+      requireTablesApart(options, replayed.size(), "replay each table's letters by themselves");
+      for (SourceTable table : replayed) {
+        if (tables.put(TableHints.id(table.produced()), table) != null) {
+          throw options.invalid(
+              "replay_path holds letters of different tables that are called "
+                  + TableHints.id(table.produced())
+                  + "; replay them apart");
+        }
+      }
+    } else {
+      addTables(options, tables, exports);
+    }
+    return new PipelineSource(
+        new ReadPlan(
+            factoryIdentifier(),
+            tables,
+            exports,
+            SourceOptions.retries(options),
+            BadRowPolicy.from(options)));
+  }
+
+  private void addTables(
+      JobOptions options, Map<String, SourceTable> tables, Map<String, Export> exports) {
     List<JobOptions> entries =
         entries(options).stream()
             .flatMap(entry -> matching(options.overriddenBy(entry)))
             .collect(Collectors.toList());
-    if (entries.size() > 1 && !EngineFeatures.CURRENT.keepsTablesApart()) {
-      throw options.invalid(
-          "this SeaTunnel does not tell tables' rows apart on Flink or Spark; give each table of tables_configs a source of its own");
-    }
-    Map<String, SourceTable> tables = new LinkedHashMap<>();
-    Map<String, Export> exports = new HashMap<>();
+    requireTablesApart(
+        options, entries.size(), "give each table of tables_configs a source of its own");
     for (JobOptions entry : entries) {
       SourceTable table = table(entry);
       String id = TableHints.id(table.produced());
@@ -80,13 +104,13 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
                 + "; name them apart with schema { table = ... }");
       }
     }
-    return new PipelineSource(
-        new ReadPlan(
-            factoryIdentifier(),
-            tables,
-            exports,
-            SourceOptions.retries(options),
-            BadRowPolicy.from(options)));
+  }
+
+  private static void requireTablesApart(JobOptions options, int tables, String remedy) {
+    if (tables > 1 && !EngineFeatures.CURRENT.keepsTablesApart()) {
+      throw options.invalid(
+          "this SeaTunnel does not tell tables' rows apart on Flink or Spark; " + remedy);
+    }
   }
 
   private static List<Map<String, Object>> entries(JobOptions options) {

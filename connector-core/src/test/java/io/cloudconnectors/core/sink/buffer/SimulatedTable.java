@@ -7,6 +7,7 @@ import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.failure.TableActivity;
 import io.cloudconnectors.core.option.JobOptions;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.Batch;
 import io.cloudconnectors.core.sink.BatchLimits;
 import io.cloudconnectors.core.sink.Entry;
@@ -63,7 +64,9 @@ final class SimulatedTable implements Sender {
   SimulatedTable(
       BatchLimits limits, WriteLimits rates, RetryPolicy retries, TableActivity activity) {
     this.limits = limits;
-    this.buffer = new TableBuffer(new Target("table", this, retries, rates, activity), DEFAULTS);
+    this.buffer =
+        new TableBuffer(
+            new Target("write to table", new Tally(), this, retries, rates, activity), DEFAULTS);
   }
 
   static Entry entry(Object key, int version, boolean supersedes) {

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
+import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.sink.ColumnChange;
 import io.cloudconnectors.core.sink.RowSchema;
+import io.cloudconnectors.core.sink.SinkMode;
 import io.cloudconnectors.core.sink.Upstream;
 import io.cloudconnectors.core.value.Field;
 import io.cloudconnectors.core.value.FieldType;
@@ -25,6 +28,9 @@ import org.junit.jupiter.api.Test;
 
 class WriterStateTest {
   private static WriterState state(SeaTunnelRow held, List<Field> fields) throws IOException {
+    Tally tally = new Tally();
+    tally.recorded("letters.jsonl");
+    tally.passedOver(ConnectorException.badRow("bad"));
     return new WriterState(
         "job table",
         new WriterSlot(3, 8, 2),
@@ -32,7 +38,9 @@ class WriterStateTest {
         RowSchema.of(fields)
             .after(List.of(new ColumnChange("value", "renamed", null, false, null))),
         SavedRows.save(held, fields),
-        1234);
+        1234,
+        SinkMode.REPAIR,
+        tally);
   }
 
   @Property(seed = "1", tries = 200)
@@ -44,7 +52,7 @@ class WriterStateTest {
     WriterState restored =
         Tables.shipped(WriterState.FORMAT.deserialize(WriterState.FORMAT.serialize(state)));
 
-    assertThat(restored).isEqualTo(state);
+    assertThat(restored).usingRecursiveComparison().isEqualTo(state);
     assertThat(Values.comparable(SavedRows.restore(restored.heldRow(), fields).getField(0)))
         .isEqualTo(Values.comparable(typed.value()));
   }
@@ -67,9 +75,18 @@ class WriterStateTest {
         WriterState.FORMAT.deserialize(Base64.getDecoder().decode(Files.readString(fixture)));
 
     assertThat(state.withHeldRow(null))
+        .usingRecursiveComparison()
+        .ignoringFields("tally.startedAt")
         .isEqualTo(
             new WriterState(
-                "job table", new WriterSlot(3, 8, 2), new byte[] {7}, null, null, 1234));
+                "job table",
+                new WriterSlot(3, 8, 2),
+                new byte[] {7},
+                null,
+                null,
+                1234,
+                SinkMode.WRITE,
+                new Tally()));
     assertThat(SavedRows.restore(state.heldRow(), fields).getFields()).isEqualTo(values);
   }
 }

@@ -10,6 +10,7 @@ import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.report.BadRowPolicy;
 import io.cloudconnectors.core.report.Meters;
+import io.cloudconnectors.core.report.Tally;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceSession;
@@ -79,7 +80,8 @@ class FetcherTest {
             Map.of(),
             RetryPolicy.within(1_000, "read_timeout_ms").withBackoff(new Backoff(100, 100)),
             BadRowPolicy.FAIL),
-        Meters.unwatched());
+        Meters.unwatched(),
+        id -> new Tally());
   }
 
   private static RowBatch oneRow(RowBatch.Next next) {
