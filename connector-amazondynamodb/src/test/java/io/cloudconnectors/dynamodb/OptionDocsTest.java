@@ -10,7 +10,11 @@ class OptionDocsTest {
   @Test
   void theSinksPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new DynamoDbSinkFactory(), "dynamodb-sink.md", "sinks.md", "dynamodb-connection.md");
+        new DynamoDbSinkFactory(),
+        "dynamodb-sink.md",
+        "sinks.md",
+        "moving-a-table.md",
+        "dynamodb-connection.md");
   }
 
   @Test

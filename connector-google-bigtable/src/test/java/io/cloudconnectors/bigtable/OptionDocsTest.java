@@ -10,7 +10,11 @@ class OptionDocsTest {
   @Test
   void theSinksPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new BigtableSinkFactory(), "bigtable-sink.md", "sinks.md", "bigtable-connection.md");
+        new BigtableSinkFactory(),
+        "bigtable-sink.md",
+        "sinks.md",
+        "moving-a-table.md",
+        "bigtable-connection.md");
   }
 
   @Test

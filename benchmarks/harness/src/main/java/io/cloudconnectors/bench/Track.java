@@ -8,7 +8,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -22,8 +24,7 @@ final class Track implements Closeable {
   private static final Pattern HEAP_AFTER_COLLECTION = Pattern.compile("->(\\d+)M\\(");
 
   private static final Pattern VERIFIED =
-      Pattern.compile(
-          "([\\d-]{10}) ([\\d:]{8})[,.](\\d{3}).*Summary of .*\\R  Verified: of ([\\d,]+)");
+      Pattern.compile("(?m)^([\\d:.]{12}) .*Summary of .*\\R  Verified: of ([\\d,]+)");
 
   private final Race race;
   private final Rows rows;
@@ -83,12 +84,15 @@ final class Track implements Closeable {
       // It ends with its verdict, after the scan for rows that only the table has.
       MatchResult summary = VERIFIED.matcher(outcome.log()).results().findFirst().orElseThrow();
       to =
-          LocalDateTime.parse(summary.group(1) + "T" + summary.group(2) + "." + summary.group(3))
-              .atZone(ZoneId.systemDefault())
-              .toInstant()
-              .toEpochMilli();
+          from
+              + Math.floorMod(
+                  Duration.between(
+                          LocalTime.ofInstant(Instant.ofEpochMilli(from), ZoneId.systemDefault()),
+                          LocalTime.parse(summary.group(1)))
+                      .toMillis(),
+                  Duration.ofDays(1).toMillis());
       verdict =
-          Long.parseLong(summary.group(4).replace(",", "")) == rows.keys()
+          Long.parseLong(summary.group(2).replace(",", "")) == rows.keys()
               ? Verdict.EXACT
               : Verdict.WRONG_COUNT;
     } else if (race.direction().isRead() || contender.role() == Contender.Role.CEILING) {
