@@ -17,6 +17,9 @@ public final class DynamoDbOptions {
   public static final Option<String> STREAM_URL =
       OptionBuilders.text(
           "stream_url", "The endpoint of DynamoDB Streams; by default that which goes with url.");
+  public static final Option<String> S3_URL =
+      OptionBuilders.text(
+          "s3_url", "The endpoint of S3, for exports; by default that which goes with url.");
   public static final Option<String> REGION =
       OptionBuilders.text("region", "By default from the url or AWS's region chain.");
   public static final Option<String> ACCESS_KEY_ID =
@@ -35,6 +38,7 @@ public final class DynamoDbOptions {
           TABLE,
           URL,
           STREAM_URL,
+          S3_URL,
           REGION,
           ACCESS_KEY_ID,
           SECRET_ACCESS_KEY,

@@ -2,9 +2,12 @@ package io.cloudconnectors.dynamodb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.cloudconnectors.core.contract.Acceptance;
+import io.cloudconnectors.core.contract.Prerequisite;
 import io.cloudconnectors.core.contract.SourceRun;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
@@ -15,14 +18,18 @@ import io.cloudconnectors.dynamodb.sink.DynamoDbSinkFactory;
 import io.cloudconnectors.dynamodb.source.DynamoDbSourceFactory;
 import io.cloudconnectors.dynamodb.standin.DynamoDbStandIn;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class DynamoDbAcceptanceTest extends Acceptance {
   @Override
@@ -141,6 +148,38 @@ class DynamoDbAcceptanceTest extends Acceptance {
     assertThat(changes)
         .extracting(change -> change.getRowKind().shortString() + change.getField(1))
         .containsExactly("-U1", "+U2", "-U2", "+U3");
+  }
+
+  /** The real service takes five minutes at least, and the export stays in the bucket. */
+  @Test
+  @Timeout(value = 40, unit = TimeUnit.MINUTES)
+  void anExportHasEveryItemAndItsManifestsAddUp() throws Exception {
+    String bucket =
+        isLive()
+            ? Prerequisite.require(
+                Optional.ofNullable(System.getenv("LIVE_EXPORT_BUCKET")),
+                "set LIVE_EXPORT_BUCKET as docs/testing.md says")
+            : "bucket";
+    List<LedgerRow> rows = Tables.ledgerRows(200);
+    write("", rows);
+    if (isLive()) {
+      await()
+          .atMost(Duration.ofMinutes(5))
+          .pollInterval(Duration.ofSeconds(5))
+          .ignoreExceptions()
+          .untilAsserted(() ->
+              call(
+                  "UpdateContinuousBackups",
+                  "{'TableName':'TABLE','PointInTimeRecoverySpecification':{'PointInTimeRecoveryEnabled':true}}"));
+      // An export is sure to have only what was written a minute before it.
+      Thread.sleep(Duration.ofMinutes(2));
+    }
+    try (SourceRun run = stream("read_mode = export, export_bucket = \"" + bucket + "\"", null)) {
+      while (!run.hasEnded()) {
+        run.poll();
+      }
+      assertThat(run.rows()).map(Tables::ledgerRow).containsExactlyInAnyOrderElementsOf(rows);
+    }
   }
 
   @Test

@@ -52,7 +52,7 @@ public final class Demo {
     say("Assembled a SeaTunnel 2.3.8 home in %s", Project.ROOT.relativize(home.path()));
     say("Starting the local services...");
     try (LocalServices services = new LocalServices();
-        LiveSamples samples = new LiveSamples(services.get(Service.DYNAMODB), mysqld)) {
+        LiveSamples samples = new LiveSamples(services, mysqld)) {
       Demo demo = new Demo(home, services, samples);
       demo.environment.forEach((name, value) -> say("  %s=%s", name, value));
       say("Filling the DynamoDB tables every_type and profiles with %,d rows each...", ROWS);

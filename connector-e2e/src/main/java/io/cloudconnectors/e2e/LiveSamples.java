@@ -19,23 +19,31 @@ import java.util.stream.IntStream;
  */
 final class LiveSamples implements AutoCloseable {
   static final int ROWS = 100;
-  private static final List<String> STREAMED = List.of("orders", "accounts");
 
-  private final StandIn dynamoDb;
+  /** The tables that have streams, with their services. */
+  private final Map<String, StandIn> streamed;
+
   private final Path folder = Project.scratch("data");
   private final Optional<MySql> mysql;
   private int changes;
 
-  LiveSamples(StandIn dynamoDb, Optional<Path> mysqld)
+  LiveSamples(LocalServices services, Optional<Path> mysqld)
       throws IOException, InterruptedException, SQLException {
-    this.dynamoDb = dynamoDb;
-    for (String table : STREAMED) {
-      dynamoDb.createLedger(table);
-      dynamoDb.load(
+    streamed =
+        Map.of(
+            "orders",
+            services.get(Service.DYNAMODB),
+            "accounts",
+            services.get(Service.DYNAMODB),
+            "devices",
+            services.get(Service.BIGTABLE));
+    streamed.forEach((table, store) -> {
+      store.createLedger(table);
+      store.load(
           table,
           IntStream.range(0, ROWS).mapToObj(id -> new LedgerRow("" + id, 0, "first")).toList());
-      dynamoDb.enableStream(table);
-    }
+      store.enableStream(table);
+    });
     Files.writeString(
         folder.resolve("customers.csv"),
         "id,name,joined,balance\n" + eachRow("%d,customer %<d,2024-01-02,%<d.50", "\n"));
@@ -60,10 +68,10 @@ final class LiveSamples implements AutoCloseable {
   /** Deletes one row of each table and updates another, which in MySQL also gets a new column. */
   void change() throws SQLException {
     changes++;
-    for (String table : STREAMED) {
-      dynamoDb.delete(table, List.of("" + changes));
-      dynamoDb.load(table, List.of(new LedgerRow("0", changes, "changed")));
-    }
+    streamed.forEach((table, store) -> {
+      store.delete(table, List.of("" + changes));
+      store.load(table, List.of(new LedgerRow("0", changes, "changed")));
+    });
     execute(
         "delete from purchases where id = " + changes,
         "alter table purchases add column note_" + changes + " varchar(20)",

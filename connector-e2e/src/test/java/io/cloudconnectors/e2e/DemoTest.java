@@ -22,8 +22,7 @@ class DemoTest {
     Path mysqld = Prerequisite.require(MySql.find(), MySql.HOW_TO_INSTALL);
     Home home = Home.withDatabases();
     try (LocalServices services = new LocalServices();
-        LiveSamples samples =
-            new LiveSamples(services.get(Service.DYNAMODB), Optional.of(mysqld))) {
+        LiveSamples samples = new LiveSamples(services, Optional.of(mysqld))) {
       Demo demo = new Demo(home, services, samples);
       int changes = 0;
       for (Service service : Service.values()) {
@@ -40,6 +39,10 @@ class DemoTest {
                 assertThat(row.getOrDefault(added, row.get("cf:" + added))).contains("changed"));
       }
 
+      demo.run(Project.EXAMPLES.resolve("streaming/bigtable-mirror.conf"));
+      assertThat(services.get(Service.BIGTABLE).dump("devices_mirror"))
+          .hasSize(LiveSamples.ROWS - changes - 1)
+          .isEqualTo(services.get(Service.BIGTABLE).dump("devices"));
       demo.run(Project.EXAMPLES.resolve("files/csv-to-dynamodb.conf"));
       assertThat(services.get(Service.DYNAMODB).dump("customers"))
           .hasSize(LiveSamples.ROWS)

@@ -49,6 +49,8 @@ class ExamplesTest {
     assertThat(dynamoDb.dump("every_type_filtered")).hasSize(5);
     assertThat(dynamoDb.dump("profiles_exact"))
         .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("profiles"));
+    assertThat(dynamoDb.dump("profiles_restored"))
+        .containsExactlyInAnyOrderElementsOf(dynamoDb.dump("profiles"));
     assertThat(dynamoDb.dump("profiles_merged"))
         .hasSize(ROWS)
         .allSatisfy(item -> assertThat(item).containsKeys("c_int", "tags"))

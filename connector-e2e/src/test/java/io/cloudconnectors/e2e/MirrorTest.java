@@ -11,17 +11,19 @@ import io.cloudconnectors.testkit.Rows;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-/** A live DynamoDB table is mirrored while its shards split and workers are killed. */
+/** A live table is mirrored while its shards split and workers are killed. */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
 @ExtendWith(Lab.class)
 class MirrorTest {
@@ -50,7 +52,7 @@ class MirrorTest {
     // The example names its tables, so each test has services of its own.
     try (LocalServices services = new LocalServices();
         Cluster cluster = Cluster.start(home, services.environment(), 2);
-        Churn churn = new Churn(services)) {
+        Churn churn = new Churn(services, Service.DYNAMODB)) {
       StandIn dynamoDb = services.get(Service.DYNAMODB);
       StandIn dataHub = services.get(Service.DATAHUB);
       Job relay =
@@ -80,13 +82,69 @@ class MirrorTest {
   void aTableAndItsBigtableMirrorEndEqualOnFlink() throws Exception {
     try (LocalServices services = new LocalServices();
         Cluster cluster = Cluster.start(Lab.home(Engine.FLINK_1_18), services.environment(), 2);
-        Churn churn = new Churn(services)) {
+        Churn churn = new Churn(services, Service.DYNAMODB)) {
       Submitted job = cluster.submit(example());
 
       // Both in turn, since Flink may put all tasks on one.
       killInMidStream(cluster, List.of(job), churn, 2);
 
       awaitEqual(job, services.get(Service.DYNAMODB), services.get(Service.BIGTABLE), TABLE);
+    }
+  }
+
+  @Test
+  @Tag("all-engines")
+  void aChangeStreamAndAnExportWithItsStreamGiveMirrorsThatVerifyOnZeta() throws Throwable {
+    Lab.despiteLostTasks(() -> mirrorAndVerify(Engine.ZETA_2_3_8, 1));
+  }
+
+  @Test
+  @Tag("all-engines")
+  void aChangeStreamAndAnExportWithItsStreamGiveMirrorsThatVerifyOnFlink() throws Exception {
+    mirrorAndVerify(Engine.FLINK_1_18, 2);
+  }
+
+  private static void mirrorAndVerify(Engine engine, int kills) throws Exception {
+    Home home = Lab.home(engine);
+    try (LocalServices services = new LocalServices();
+        Cluster cluster = Cluster.start(home, services.environment(), 2);
+        Churn churn = new Churn(services, Service.DYNAMODB, Service.BIGTABLE)) {
+      Block items =
+          new Block(Service.DYNAMODB.plugin(), services.get(Service.DYNAMODB).connection())
+              .with("table", TABLE)
+              .with("item_column", "item");
+      Block cells =
+          new Block(Service.BIGTABLE.plugin(), services.get(Service.BIGTABLE).connection())
+              .with("table", TABLE)
+              .with("cell_mode", true);
+      List<Submitted> jobs = new ArrayList<>();
+      for (Block source :
+          List.of(
+              items.with("read_mode", "export_and_stream").with("export_bucket", "exports"),
+              cells.with("read_mode", "snapshot_and_stream"))) {
+        Block sink =
+            (jobs.isEmpty() ? items : cells).with("table", "mirror").with(LATE_WRITE_MS, 50);
+        jobs.add(
+            cluster.submit(
+                home.save(
+                    new Job()
+                        .env("job.mode", "STREAMING")
+                        .env("parallelism", 2)
+                        .env("checkpoint.interval", 2000)
+                        .onlyFlow(source, sink))));
+      }
+      killInMidStream(cluster, jobs, churn, kills);
+      awaitEqual(
+          jobs.get(0), services.get(Service.DYNAMODB), services.get(Service.DYNAMODB), "mirror");
+      awaitEqual(
+          jobs.get(1), services.get(Service.BIGTABLE), services.get(Service.BIGTABLE), "mirror");
+      Job verify = new Job();
+      Stream.of(items, cells)
+          .forEach(origin ->
+              verify.flow(origin, origin.with("table", "mirror").with("sink_mode", "verify")));
+      assertThat(home.run(verify).orThrow().log().lines())
+          .filteredOn(line -> line.contains("0 missing and 0 different; 0 only in the table"))
+          .hasSize(2);
     }
   }
 
@@ -115,17 +173,19 @@ class MirrorTest {
 
   /** Fills the table, and then puts and deletes at random until it is closed. */
   private static final class Churn implements AutoCloseable {
-    private final StandIn dynamoDb;
+    private final List<StandIn> stores;
     private final StandIn dataHub;
     private final CompletableFuture<Void> writer;
     private volatile boolean closed;
 
-    Churn(LocalServices services) {
-      dynamoDb = services.get(Service.DYNAMODB);
+    Churn(LocalServices services, Service... changing) {
+      stores = Stream.of(changing).map(services::get).toList();
       dataHub = services.get(Service.DATAHUB);
-      dynamoDb.createLedger(TABLE);
-      dynamoDb.load(TABLE, Ledgers.of(KEYS));
-      dynamoDb.enableStream(TABLE);
+      for (StandIn store : stores) {
+        store.createLedger(TABLE);
+        store.load(TABLE, Ledgers.of(KEYS));
+        store.enableStream(TABLE);
+      }
       dataHub.createLedger(TABLE);
       for (Service service : Service.values()) {
         services.get(service).inject(Faults.rough(21));
@@ -140,15 +200,17 @@ class MirrorTest {
         // Half of the keys never change, so only the snapshot can bring them.
         List<String> ids =
             random.ints(0, KEYS / 2).distinct().limit(12).mapToObj(Rows::id).toList();
-        dynamoDb.load(
-            TABLE, ids.stream().skip(3).map(id -> new LedgerRow(id, version, "live")).toList());
-        dynamoDb.delete(TABLE, ids.subList(0, 3));
+        for (StandIn store : stores) {
+          store.load(
+              TABLE, ids.stream().skip(3).map(id -> new LedgerRow(id, version, "live")).toList());
+          store.delete(TABLE, ids.subList(0, 3));
+        }
         LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
       }
     }
 
     void reshard(int seed) {
-      dynamoDb.reshard(TABLE, seed);
+      stores.forEach(store -> store.reshard(TABLE, seed));
       dataHub.reshard(TABLE, seed);
     }
 

@@ -64,8 +64,8 @@ class VerifyTest {
     }
     Outcome failed = home.run(job(origin, table, "verify", reports, stores[engine.ordinal() % 2]));
     assertThat(failed.succeeded()).isFalse();
-    assertThat(failed.toString())
-        .contains("of 600 rows, 1 missing and 1 different; 0 only in the table");
+    assertThat(failed.log())
+        .containsPattern("CLOUD-04.*of 600 rows, 1 missing and 1 different; 0 only in the table");
     // Zeta starts a failed job again, which must not compare everything anew.
     assertThat(summaries(failed, "compared")).isOne();
     assertThat(Project.list(reports, "*.jsonl")).isNotEmpty();

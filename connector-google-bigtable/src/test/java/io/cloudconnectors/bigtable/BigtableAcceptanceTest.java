@@ -1,12 +1,17 @@
 package io.cloudconnectors.bigtable;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.google.bigtable.admin.v2.ColumnFamily;
+import com.google.bigtable.admin.v2.Table;
+import com.google.bigtable.admin.v2.UpdateTableRequest;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
 import com.google.bigtable.v2.Mutation;
 import com.google.common.collect.ImmutableList;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.FieldMask;
 import io.cloudconnectors.bigtable.client.ByteArraysInputStream;
 import io.cloudconnectors.bigtable.client.RoutingCookies;
 import io.cloudconnectors.bigtable.client.TableAddress;
@@ -15,6 +20,7 @@ import io.cloudconnectors.bigtable.sink.BigtableSinkFactory;
 import io.cloudconnectors.bigtable.source.BigtableSourceFactory;
 import io.cloudconnectors.bigtable.standin.BigtableStandIn;
 import io.cloudconnectors.core.contract.Acceptance;
+import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.contract.Values;
 import io.cloudconnectors.core.failure.ServiceFailure;
@@ -23,10 +29,12 @@ import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
 import io.grpc.StatusRuntimeException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.LongStream;
+import org.apache.seatunnel.api.table.type.RowKind;
 import org.junit.jupiter.api.Test;
 
 class BigtableAcceptanceTest extends Acceptance {
@@ -150,6 +158,62 @@ class BigtableAcceptanceTest extends Acceptance {
     assertThat(read("", List.of("id string", "other string")))
         .extracting(Values::comparable)
         .containsExactly(Arrays.asList("key-0", null));
+  }
+
+  /** The stream is younger than the five minutes that a snapshot goes back. */
+  @Test
+  void aNewChangeStreamGoesOnFromASnapshotAcrossARestore() throws Exception {
+    try (TableClient client = client()) {
+      Table.Builder streamed =
+          Table.newBuilder().putColumnFamilies("cf", ColumnFamily.getDefaultInstance());
+      streamed
+          .getChangeStreamConfigBuilder()
+          .getRetentionPeriodBuilder()
+          .setSeconds(Duration.ofDays(1).toSeconds());
+      client.administer(
+          "create",
+          PERMISSION,
+          admin -> admin.createTable(client.address().instance(), table, streamed.build()));
+      try {
+        followChanges();
+      } finally {
+        if (isLive()) {
+          // A table with a stream cannot be deleted.
+          client.administer(
+              "update",
+              PERMISSION,
+              admin ->
+                  admin
+                      .updateTableCallable()
+                      .call(
+                          UpdateTableRequest.newBuilder()
+                              .setTable(Table.newBuilder().setName(client.address().path()))
+                              .setUpdateMask(
+                                  FieldMask.newBuilder().addPaths("change_stream_config"))
+                              .build()));
+          await()
+              .atMost(Duration.ofMinutes(2))
+              .pollInterval(Duration.ofSeconds(2))
+              .until(() -> client.changeStreamRetention().isZero());
+        }
+      }
+    }
+  }
+
+  private void followChanges() throws Exception {
+    SourceRun.State state = null;
+    for (LedgerRow row : List.of(new LedgerRow("a", 1, "x"), new LedgerRow("a", 2, "y"))) {
+      try (SourceRun run = stream("read_mode = snapshot_and_stream", state)) {
+        write("", List.of(row));
+        run.pollUntil(() ->
+            run.rows().stream()
+                .anyMatch(change ->
+                    change.getRowKind() == RowKind.UPDATE_AFTER
+                        && Tables.ledgerRow(change).equals(row)));
+        state = run.checkpoint();
+        assertThat(Tables.ledgerRow(run.rows().getLast())).isEqualTo(row);
+      }
+    }
   }
 
   @Test

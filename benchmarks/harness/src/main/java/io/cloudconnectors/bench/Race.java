@@ -21,11 +21,13 @@ public record Race(
     COPY,
     /** Catches up with a table's changes, where those are not how it is always read. */
     STREAM,
+    /** Reads a table's export from S3. */
+    EXPORT,
     /** Follows changes as they come, and writes them. */
     MIRROR;
 
     boolean isRead() {
-      return this == READ || this == STREAM;
+      return this == READ || this == STREAM || this == EXPORT;
     }
   }
 

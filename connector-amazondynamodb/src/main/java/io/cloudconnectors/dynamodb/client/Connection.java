@@ -26,6 +26,8 @@ import software.amazon.awssdk.regions.providers.DefaultAwsRegionProviderChain;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClientBuilder;
 import software.amazon.awssdk.services.dynamodb.streams.DynamoDbStreamsClient;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.sts.StsClient;
 import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
@@ -43,6 +45,8 @@ public final class Connection {
   @Getter private final WireClient wire;
   private final Supplier<WireClient> streams;
   private @Nullable WireClient streamWire;
+  private final Supplier<S3Client> buckets;
+  private @Nullable S3Client s3;
 
   public static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
     return OPEN.lease(settings);
@@ -56,6 +60,15 @@ public final class Connection {
     sdk = own(client(url, region, credentials, http));
     Endpoints endpoints = new Endpoints(region, url != null ? url : overrideOf(sdk));
     wire = new WireClient(http, credentials, region, "DynamoDB", endpoints.tables());
+    buckets =
+        () ->
+            s3(
+                settings.s3Url() != null
+                    ? settings.s3Url()
+                    : url == null ? null : endpoints.emulator(),
+                region,
+                credentials,
+                http);
     streams =
         () -> {
           URI given =
@@ -77,6 +90,33 @@ public final class Connection {
       streamWire = OwnThread.get(streams);
     }
     return streamWire;
+  }
+
+  /** It is made only for a job that reads an export from S3. */
+  synchronized S3Client s3() {
+    if (s3 == null) {
+      s3 = own(OwnThread.get(buckets));
+    }
+    return s3;
+  }
+
+  /** Buckets are subdomains only at AWS, where one may also be in another region than its table. */
+  private static S3Client s3(
+      @Nullable URI url, Region region, AwsCredentialsProvider credentials, SdkHttpClient http) {
+    Supplier<S3ClientBuilder> builder =
+        () ->
+            S3Client.builder()
+                .region(region)
+                .credentialsProvider(credentials)
+                .overrideConfiguration(Connection::leaveRetriesToCore)
+                .httpClient(http)
+                .endpointOverride(url);
+    try (S3Client plain = builder.get().build()) {
+      return (overrideOf(plain) == null
+              ? builder.get().crossRegionAccessEnabled(true)
+              : builder.get().forcePathStyle(true))
+          .build();
+    }
   }
 
   static DynamoDbClient client(

@@ -26,6 +26,7 @@ public class ConnectionSettings implements Serializable {
 
   @Nullable URI url;
   @Nullable URI streamUrl;
+  @Nullable URI s3Url;
   @Nullable String region;
   @Nullable Secret accessKeyId;
   @Nullable Secret secretAccessKey;
@@ -43,6 +44,7 @@ public class ConnectionSettings implements Serializable {
     return new ConnectionSettings(
         url,
         url(options, DynamoDbOptions.STREAM_URL),
+        url(options, DynamoDbOptions.S3_URL),
         region(options, url, tableRegion),
         headerValue(options, DynamoDbOptions.ACCESS_KEY_ID),
         options.secret(DynamoDbOptions.SECRET_ACCESS_KEY),

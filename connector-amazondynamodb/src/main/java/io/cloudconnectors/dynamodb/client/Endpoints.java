@@ -35,8 +35,9 @@ final class Endpoints {
 
   /** At AWS, streams have a host of their own. Emulators serve both at one address. */
   URI streams() {
-    if (chosen != null && !isInAwsDomain(false) && !isDualStack()) {
-      return chosen;
+    URI emulator = emulator();
+    if (emulator != null) {
+      return emulator;
     }
     boolean fips = (chosen != null && chosen.getAuthority().contains("-fips.")) || fips();
     return DynamoDbStreamsEndpointProvider.defaultProvider()
@@ -45,6 +46,11 @@ final class Endpoints {
         .join()
         .endpointUrl()
         .toUri();
+  }
+
+  /** The chosen address, unless it is at AWS. */
+  @Nullable URI emulator() {
+    return chosen != null && !isInAwsDomain(false) && !isDualStack() ? chosen : null;
   }
 
   private boolean isDualStack() {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.model.DynamoDbException;
+import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Says what each of DynamoDB's errors means. */
 final class ErrorReplies {
@@ -72,7 +73,7 @@ final class ErrorReplies {
             Objects.toString(reply.awsErrorDetails().errorCode(), ""),
             reply.awsErrorDetails().errorMessage(),
             reply.requestId());
-    if (!(e instanceof DynamoDbException)) {
+    if (!(e instanceof DynamoDbException || e instanceof S3Exception)) {
       return new ServiceFailure(
           failure.kind(),
           "no credentials could be had: "
@@ -93,6 +94,12 @@ final class ErrorReplies {
     if (code.equals(DENIED)) {
       return "; allow dynamodb:" + operation + " for this role";
     }
+    if (code.equals("AccessDenied") && operation.equals("GetObject")) {
+      return "; allow s3:" + operation + " for this role, and the use of any KMS key";
+    }
+    if (code.equals("PointInTimeRecoveryUnavailableException")) {
+      return "; enable point-in-time recovery on the table";
+    }
     return code.equals(NOT_FOUND) ? "; check the options table and region" : "";
   }
 
@@ -105,6 +112,8 @@ final class ErrorReplies {
       // This is how STS spells it.
       case "Throttling":
       case "HTTP 429":
+      // This is how S3 spells it.
+      case "SlowDown":
         return Kind.THROTTLED;
       case "ReplicatedWriteConflictException":
       case "TransactionConflictException":

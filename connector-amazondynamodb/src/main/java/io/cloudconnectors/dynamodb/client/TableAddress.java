@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lombok.Value;
+import lombok.With;
 
 /** A table, and how to reach it. */
 @Value
@@ -19,7 +20,7 @@ public class TableAddress implements Serializable {
   ConnectionSettings connection;
 
   /** A name or an ARN. */
-  String table;
+  @With String table;
 
   RetryPolicy retries;
 

@@ -12,10 +12,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.dynamodb.DynamoDbClient;
 import software.amazon.awssdk.services.dynamodb.model.AttributeDefinition;
 import software.amazon.awssdk.services.dynamodb.model.CreateTableRequest;
+import software.amazon.awssdk.services.dynamodb.model.ExportDescription;
+import software.amazon.awssdk.services.dynamodb.model.ExportTableToPointInTimeRequest;
 import software.amazon.awssdk.services.dynamodb.model.KeySchemaElement;
 import software.amazon.awssdk.services.dynamodb.model.KeyType;
 import software.amazon.awssdk.services.dynamodb.model.ResourceInUseException;
@@ -204,6 +207,46 @@ public final class TableClient implements AutoCloseable {
                       }
                     }));
     describeUntil(definition -> definition.presence() != TableAdmin.Presence.PRESENT);
+  }
+
+  /**
+   * Starts a full export, and returns its ARN. For eight hours, a repeat with the same token
+   * returns the same export.
+   */
+  public String startExport(Consumer<ExportTableToPointInTimeRequest.Builder> request) {
+    return call("export", "ExportTableToPointInTime", sdk -> sdk.exportTableToPointInTime(request))
+        .exportDescription()
+        .exportArn();
+  }
+
+  public ExportDescription describeExport(String arn) {
+    return call(
+            "describe the export " + arn + " of",
+            "DescribeExport",
+            sdk -> sdk.describeExport(request -> request.exportArn(arn)))
+        .exportDescription();
+  }
+
+  /** Up to so many bytes of an object in S3, from an offset on; null if there is no such object. */
+  public byte @Nullable [] readObject(String bucket, String key, long offset, int length)
+      throws ServiceFailure {
+    try {
+      return connection
+          .get()
+          .s3()
+          .getObjectAsBytes(request ->
+              request
+                  .bucket(bucket)
+                  .key(key)
+                  .range("bytes=" + offset + "-" + (offset + length - 1)))
+          .asByteArrayUnsafe();
+    } catch (SdkException e) {
+      ServiceFailure failure = ErrorReplies.of("GetObject", e);
+      if (failure.hasCode("NoSuchKey", "InvalidRange")) {
+        return failure.hasCode("NoSuchKey") ? null : new byte[0];
+      }
+      throw failure;
+    }
   }
 
   List<String> listTables() {

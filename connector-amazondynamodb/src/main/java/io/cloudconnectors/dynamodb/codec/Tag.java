@@ -52,7 +52,7 @@ public enum Tag {
   }
 
   /** Steps from the start of an attribute to the first token of its value. */
-  static Tag enter(JsonParser json) throws IOException {
+  public static Tag enter(JsonParser json) throws IOException {
     Tag tag = BY_NAME.get(json.nextFieldName());
     if (tag == null) {
       throw new JsonParseException(json, "An attribute has no known type");

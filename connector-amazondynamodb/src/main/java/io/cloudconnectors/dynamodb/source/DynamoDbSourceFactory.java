@@ -8,6 +8,9 @@ import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.export.ExportOptions;
+import io.cloudconnectors.dynamodb.stream.StreamOptions;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -36,19 +39,13 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
           .enumType(DynamoDbSourceSettings.ReadMode.class)
           .defaultValue(DynamoDbSourceSettings.ReadMode.SNAPSHOT)
           .withDescription(
-              "Whether the table's items are read, its changes, or one after the other.");
+              "Whether the table's items are scanned or come from an export, and whether its changes are read.");
   static final Option<DynamoDbSourceSettings.StartMode> START_MODE =
       Options.key("start_mode")
           .enumType(DynamoDbSourceSettings.StartMode.class)
           .defaultValue(DynamoDbSourceSettings.StartMode.EARLIEST)
           .withDescription("Where read_mode = stream begins when the job has no checkpoint.");
 
-  static final Option<Integer> POLL_INTERVAL_MS =
-      Options.key("poll_interval_ms")
-          .intType()
-          .defaultValue(250)
-          .withDescription(
-              "The least time between two calls for a shard that has been caught up with.");
   static final Option<Integer> INFER_SAMPLE_SIZE =
       Options.key("infer_sample_size")
           .intType()
@@ -83,12 +80,12 @@ public final class DynamoDbSourceFactory extends PipelineSourceFactory {
     super(
         DynamoDbOptions.PLUGIN,
         DynamoDbOptions.ALL,
+        Arrays.asList(StreamOptions.ALL, ExportOptions.ALL),
         SCAN_ITEM_LIMIT,
         PARALLEL_SCAN_THREADS,
         CONSISTENT_READ,
         READ_MODE,
         START_MODE,
-        POLL_INTERVAL_MS,
         INFER_SAMPLE_SIZE,
         EXTRA_ATTRIBUTES_COLUMN,
         ITEM_COLUMN,

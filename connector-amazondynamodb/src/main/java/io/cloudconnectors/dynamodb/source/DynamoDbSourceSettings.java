@@ -7,11 +7,13 @@ import io.cloudconnectors.dynamodb.DynamoDbOptions;
 import io.cloudconnectors.dynamodb.client.Capacity;
 import io.cloudconnectors.dynamodb.client.Selection;
 import io.cloudconnectors.dynamodb.client.TableAddress;
+import io.cloudconnectors.dynamodb.export.ExportOptions;
+import io.cloudconnectors.dynamodb.stream.StreamOptions;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
-import java.time.Duration;
 import java.util.Arrays;
 import lombok.Builder;
 import lombok.Value;
+import lombok.With;
 import org.apache.seatunnel.api.configuration.Option;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,9 @@ class DynamoDbSourceSettings {
   enum ReadMode {
     SNAPSHOT,
     STREAM,
-    SNAPSHOT_AND_STREAM
+    SNAPSHOT_AND_STREAM,
+    EXPORT,
+    EXPORT_AND_STREAM
   }
 
   enum StartMode {
@@ -33,7 +37,7 @@ class DynamoDbSourceSettings {
   /** The options are kept for what can be settled only once the table is known. */
   JobOptions options;
 
-  TableAddress address;
+  @With TableAddress address;
   Selection selection;
   Capacity capacity;
   int sampleSize;
@@ -44,12 +48,17 @@ class DynamoDbSourceSettings {
   /** It is null if the stream is not read. */
   StreamTable.@Nullable Start start;
 
-  Duration pollInterval;
+  StreamOptions stream;
+
+  /** It is null unless the items come from exports. */
+  @Nullable ExportOptions exports;
 
   static DynamoDbSourceSettings from(JobOptions options) {
+    ReadMode mode = options.get(DynamoDbSourceFactory.READ_MODE);
+    ExportOptions exports =
+        ExportOptions.from(options, mode == ReadMode.EXPORT || mode == ReadMode.EXPORT_AND_STREAM);
     TableAddress address =
-        TableAddress.from(
-            options, options.get(DynamoDbOptions.TABLE), SourceOptions.retries(options));
+        TableAddress.from(options, table(options, mode, exports), SourceOptions.retries(options));
     Integer segments = positive(options, DynamoDbSourceFactory.PARALLEL_SCAN_THREADS);
     if (segments != null && segments > Segments.MOST) {
       throw options.invalid(
@@ -59,7 +68,10 @@ class DynamoDbSourceSettings {
               + Segments.MOST);
     }
     StreamTable.Start start = start(options);
-    refuseContradictions(options, start != null);
+    refuseContradictions(options, mode != ReadMode.SNAPSHOT);
+    if (exports != null) {
+      refuseScanOptions(options);
+    }
     return builder()
         .address(address)
         .options(options)
@@ -72,7 +84,8 @@ class DynamoDbSourceSettings {
             options.get(DynamoDbSourceFactory.CONSISTENT_READ)
                 || start == StreamTable.Start.SNAPSHOT)
         .start(start)
-        .pollInterval(pollInterval(options, start != null))
+        .stream(StreamOptions.from(options, start != null))
+        .exports(exports)
         .build();
   }
 
@@ -81,7 +94,7 @@ class DynamoDbSourceSettings {
     return options.invalid(reason);
   }
 
-  private static void refuseContradictions(JobOptions options, boolean streams) {
+  private static void refuseContradictions(JobOptions options, boolean unfiltered) {
     options.requireAtMostOne(SourceOptions.SCHEMA, DynamoDbSourceFactory.INFER_SAMPLE_SIZE);
     options.requireAtMostOne(
         DynamoDbSourceFactory.ITEM_COLUMN, DynamoDbSourceFactory.INFER_SAMPLE_SIZE);
@@ -95,11 +108,11 @@ class DynamoDbSourceSettings {
             DynamoDbSourceFactory.INDEX,
             DynamoDbSourceFactory.KEY_CONDITION_EXPRESSION,
             DynamoDbSourceFactory.FILTER_EXPRESSION)) {
-      if (streams && options.has(narrowing)) {
+      if (unfiltered && options.has(narrowing)) {
         throw options.invalid(
             "option "
                 + narrowing.key()
-                + " needs read_mode = snapshot, since a stream has the changes of every item");
+                + " needs read_mode = snapshot, since a stream or an export has every item");
       }
     }
   }
@@ -114,7 +127,7 @@ class DynamoDbSourceSettings {
     if (options.has(DynamoDbSourceFactory.START_MODE)) {
       throw options.invalid("option start_mode needs read_mode = stream");
     }
-    if (mode == ReadMode.SNAPSHOT) {
+    if (mode == ReadMode.SNAPSHOT || mode == ReadMode.EXPORT) {
       return null;
     }
     if (options.has(DynamoDbSourceFactory.CONSISTENT_READ)
@@ -125,17 +138,27 @@ class DynamoDbSourceSettings {
     return StreamTable.Start.SNAPSHOT;
   }
 
-  /** An iterator expires after 15 minutes. */
-  private static Duration pollInterval(JobOptions options, boolean streams) {
-    if (!streams && options.has(DynamoDbSourceFactory.POLL_INTERVAL_MS)) {
-      throw options.invalid("option poll_interval_ms needs a read_mode that reads the stream");
+  /** An export names its table itself. That of a folder is known only once it has been read. */
+  private static String table(JobOptions options, ReadMode mode, @Nullable ExportOptions exports) {
+    if (exports == null || options.has(DynamoDbOptions.TABLE)) {
+      return options.get(DynamoDbOptions.TABLE);
     }
-    Duration interval =
-        Duration.ofMillis(options.atLeast(DynamoDbSourceFactory.POLL_INTERVAL_MS, 0));
-    if (interval.compareTo(Duration.ofMinutes(10)) > 0) {
-      throw options.invalid("option poll_interval_ms must be at most 600000");
+    String arn = exports.tableArn();
+    return arn != null
+        ? arn
+        : mode == ReadMode.EXPORT && exports.bucket() == null
+            ? "export"
+            : options.get(DynamoDbOptions.TABLE);
+  }
+
+  private static void refuseScanOptions(JobOptions options) {
+    for (Option<?> option :
+        Arrays.asList(
+            DynamoDbSourceFactory.SCAN_ITEM_LIMIT, DynamoDbSourceFactory.PARALLEL_SCAN_THREADS)) {
+      if (options.has(option)) {
+        throw options.invalid("option " + option.key() + " is for a scan, and not for an export");
+      }
     }
-    return interval;
   }
 
   private static @Nullable Integer positive(JobOptions options, Option<Integer> option) {

@@ -1,6 +1,7 @@
 package io.cloudconnectors.dynamodb.source;
 
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.sink.TableAdmin;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
@@ -13,6 +14,8 @@ import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import io.cloudconnectors.dynamodb.client.TableDefinition;
 import io.cloudconnectors.dynamodb.codec.ItemReader;
+import io.cloudconnectors.dynamodb.export.ExportOptions;
+import io.cloudconnectors.dynamodb.export.ExportTable;
 import io.cloudconnectors.dynamodb.stream.StreamTable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,6 +45,10 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
   private final long items;
 
   static SourceTable plan(DynamoDbSourceSettings settings) {
+    ExportOptions exports = settings.exports();
+    if (exports != null && exports.bucket() == null && settings.start() == null) {
+      return ExportPlanner.plan(settings, exports);
+    }
     try (TableClient client = settings.address().open()) {
       TableDefinition definition = client.describe();
       if (definition.presence() == TableAdmin.Presence.MISSING) {
@@ -49,16 +56,47 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
             settings.address() + " does not exist; check the options table and region");
       }
       if (settings.start() == null) {
-        return planScan(settings, client, definition.table());
+        return planItems(settings, client, definition.table());
       }
       TableDescription table = StreamTable.requireStream(settings.address(), definition.table());
       return StreamTable.plan(
-          planScan(settings, client, table),
-          client,
-          table,
-          settings.start(),
-          settings.pollInterval());
+          planItems(settings, client, table), client, table, settings.start(), settings.stream());
     }
+  }
+
+  private static StreamTable.ItemTable planItems(
+      DynamoDbSourceSettings settings, TableClient client, @Nullable TableDescription table) {
+    ExportOptions exports = settings.exports();
+    if (exports == null) {
+      return planScan(settings, client, table);
+    }
+    if (table == null) {
+      throw settings.invalid(
+          "exporting "
+              + settings.address()
+              + " needs dynamodb:DescribeTable; allow that for this role");
+    }
+    DynamoDbSourceTable items = planScan(settings, client, table);
+    return new ExportTable(
+        items,
+        items.produced(),
+        exports,
+        TableClient.keyNames(table.keySchema()),
+        Collections.emptyList(),
+        table.tableArn(),
+        table.tableId());
+  }
+
+  /** A plan that only says how items become rows. */
+  static DynamoDbSourceTable ofItems(TableAddress address, ItemLayout layout) {
+    ScanPlan none =
+        ScanPlan.builder()
+            .address(address)
+            .keyNames(Collections.emptyList())
+            .attributes(Collections.emptyList())
+            .build();
+    return new DynamoDbSourceTable(
+        layout.produced(), layout, none, new Segments(null, 0), JobOptions.UNLIMITED, 0);
   }
 
   private static DynamoDbSourceTable planScan(
@@ -78,8 +116,12 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
             .build();
     ItemLayout layout =
         ItemLayout.plan(
-            settings, target, new Sample(settings, whole, new LimitedScan(client.wire(), units)));
-    boolean scans = settings.start() == null || settings.start() == StreamTable.Start.SNAPSHOT;
+            settings,
+            target,
+            new ScanSample(settings, whole, new LimitedScan(client.wire(), units)));
+    boolean scans =
+        settings.exports() == null
+            && (settings.start() == null || settings.start() == StreamTable.Start.SNAPSHOT);
     ScanPlan scan = scans ? ScanProjection.narrow(whole, layout, client.wire()) : whole;
     if (!selection.equals(Selection.ALL)) {
       // Only the service can tell whether it takes the expressions.
@@ -142,12 +184,12 @@ final class DynamoDbSourceTable implements StreamTable.ItemTable {
     return items > 0 && Segments.includes(split) ? Math.max(1, items / Segments.countOf(split)) : 0;
   }
 
-  /** Only a stream has a state. */
+  /** Only a stream and an export have a state. */
   @Override
   public void checkContinues(byte[] firstState) {
     if (firstState.length > 0) {
       throw ConnectorException.invalidJob(
-          "The checkpoint is of a job that read the stream of "
+          "The checkpoint is of a job that read the stream or an export of "
               + name()
               + "; restore it with the same read_mode, or start the job afresh");
     }

@@ -1,11 +1,9 @@
 package io.cloudconnectors.dynamodb.source;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.cloudconnectors.core.failure.RetryPolicy;
+import com.fasterxml.jackson.core.JsonParser;
 import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.Json;
-import io.cloudconnectors.dynamodb.client.ItemPage;
-import io.cloudconnectors.dynamodb.client.ScanPlan;
 import io.cloudconnectors.dynamodb.codec.SampledType;
 import io.cloudconnectors.dynamodb.codec.Tag;
 import java.io.IOException;
@@ -19,36 +17,29 @@ import lombok.RequiredArgsConstructor;
 import lombok.extern.slf4j.Slf4j;
 import org.jspecify.annotations.Nullable;
 
-/** Infers a schema from items of many segments, read as the job will read them. */
+/** Infers a schema from some of the items that a job will read. */
 @Slf4j
 @RequiredArgsConstructor
-final class Sample {
-  private static final int SEGMENTS = 16;
+abstract class Sample {
+
   private static final int MAX_FIELDS = 4096;
 
-  /** A filter that few items pass must not make the job read its table twice. */
-  private static final int MOST_ITEMS_FILTERED = 100;
-
-  private final DynamoDbSourceSettings settings;
-  private final ScanPlan scan;
-  private final LimitedScan pages;
-
+  @Getter private final DynamoDbSourceSettings settings;
   private final SampledType item = new SampledType();
-  private int taken;
-  private long scanned;
+  @Getter private int taken;
 
   /** Whether the sample has seen every item that the job will read. */
-  @Getter private boolean whole = true;
+  @Getter private boolean whole;
 
   /** The {@code schema} block of a job, with the keys first. */
   Map<String, Object> schema(Map<String, Tag> keys) {
-    take();
+    whole = take();
     Map<String, Object> fields = new LinkedHashMap<>();
     keys.forEach((name, tag) -> fields.put(name, unseenKeyType(tag)));
     fields.putAll(item.attributes());
     if (fields.isEmpty()) {
       throw settings.invalid(
-          "no item of " + scan.address() + " was found to infer a schema from; give a schema");
+          "no item of " + settings.address() + " was found to infer a schema from; give a schema");
     }
     return schemaOf(fields);
   }
@@ -63,7 +54,7 @@ final class Sample {
             + Json.text(json -> write(json, schema));
     log.info(
         "Inferred the schema of {} from {} items. To keep it, add this to the job: {}",
-        scan.address(),
+        settings.address(),
         taken,
         options);
     return options;
@@ -95,65 +86,20 @@ final class Sample {
     return Collections.singletonMap("columns", columns);
   }
 
-  /**
-   * Each round shares what is left among the segments that have more, so a small table is read
-   * whole.
-   */
-  private void take() {
-    int segments = scan.selection().isQuery() ? 1 : SEGMENTS;
-    Map<Integer, byte @Nullable []> open = new LinkedHashMap<>();
-    for (int segment = 0; segment < segments; segment++) {
-      open.put(segment, null);
-      pages.include(segment, segments);
-    }
-    int size = settings.sampleSize();
-    while (!open.isEmpty() && taken < size && scanned < (long) size * MOST_ITEMS_FILTERED) {
-      // With a filter, a page is as large as its share of matches has needed so far.
-      long share = (size - taken + open.size() - 1L) / open.size() * (scanned + 1) / (taken + 1);
-      ScanPlan plan = scan.atMost((int) Math.max(1, Math.min(Integer.MAX_VALUE, share)));
-      for (Integer segment : new ArrayList<>(open.keySet())) {
-        whole &= taken < size;
-        byte[] lastKey =
-            taken >= size
-                ? null
-                : scan.address()
-                    .retries()
-                    .call(
-                        "sample " + scan.address(),
-                        () -> add(plan, segment, segments, open.get(segment)))
-                    .lastKey();
-        if (lastKey == null) {
-          open.remove(segment);
-        } else {
-          open.put(segment, lastKey);
-        }
-      }
-    }
-    whole &= open.isEmpty();
-  }
+  /** Shows items to {@link #add}, and returns whether those were all. */
+  abstract boolean take();
 
-  private ItemPage add(ScanPlan plan, int segment, int segments, byte @Nullable [] after)
-      throws IOException {
-    LimitedScan.Page fetched = pages.tryFetch(plan, segment, segments, after);
-    while (fetched == null) {
-      RetryPolicy.pause(pages.limiter().nanosToWait());
-      fetched = pages.tryFetch(plan, segment, segments, after);
+  /** Takes in an item, from its first token to its last. */
+  final void add(JsonParser json) throws IOException {
+    item.addItem(json);
+    taken++;
+    if (item.attributeNames().size() > MAX_FIELDS) {
+      throw settings.invalid(
+          settings.address()
+              + " has more than "
+              + MAX_FIELDS
+              + " different attributes; give a schema, or set item_column");
     }
-    ItemPage page = fetched.items();
-    while (page.nextItem()) {
-      item.addItem(page.json());
-      taken++;
-      if (item.attributeNames().size() > MAX_FIELDS) {
-        throw settings.invalid(
-            scan.address()
-                + " has more than "
-                + MAX_FIELDS
-                + " different attributes; give a schema, or set item_column");
-      }
-    }
-    scanned += page.scanned();
-    pages.settle(fetched);
-    return page;
   }
 
   private static void write(JsonGenerator json, Object declaration) throws IOException {

@@ -6,7 +6,7 @@ import lombok.Value;
 
 /** How a stream's records become rows. */
 @Value
-class ChangeLayout {
+public class ChangeLayout {
   ItemReader reader;
   List<String> keyNames;
 

@@ -4,21 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.cloudconnectors.core.failure.BadValueException;
-import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.core.value.Times;
 import io.cloudconnectors.dynamodb.client.StreamClient;
-import io.cloudconnectors.dynamodb.client.TableAddress;
-import io.cloudconnectors.dynamodb.codec.ItemKey;
 import java.io.IOException;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import lombok.Getter;
-import lombok.RequiredArgsConstructor;
-import org.apache.seatunnel.api.table.type.RowKind;
-import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.jspecify.annotations.Nullable;
 
 /** One reply to GetRecords, walked record by record without building a tree. */
@@ -26,6 +18,7 @@ final class RecordPage {
 
   private final byte[] bytes;
   private final ChangeLayout layout;
+  private final StreamOptions options;
   private final JsonParser json;
   private boolean inRecords;
   private boolean sawRecords;
@@ -41,20 +34,12 @@ final class RecordPage {
 
   private String event = "";
   private int start;
-  private int keysStart;
-  private int keysEnd;
-  private @Nullable Image before;
-  private @Nullable Image after;
+  private boolean expired;
+  private Change change;
 
-  /** An item as a row, or why it is none. A record that is not owed must not fail the job. */
-  @RequiredArgsConstructor
-  private static final class Image {
-    final @Nullable SeaTunnelRow row;
-    final @Nullable BadValueException fault;
-    final int length;
-  }
-
-  RecordPage(byte[] bytes, ChangeLayout layout) throws IOException {
+  RecordPage(byte[] bytes, ChangeLayout layout, StreamOptions options) throws IOException {
+    this.options = options;
+    this.change = new Change(layout);
     this.bytes = bytes;
     this.layout = layout;
     this.json = Json.FACTORY.createParser(bytes);
@@ -74,14 +59,16 @@ final class RecordPage {
     sequence = "";
     time = Long.MAX_VALUE;
     event = "";
-    before = null;
-    after = null;
+    expired = false;
+    change = new Change(layout);
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       json.nextToken();
       if (name.equals("dynamodb")) {
         readChange(owedSince);
       } else if (name.equals("eventName")) {
         event = json.getText();
+      } else if (name.equals("userIdentity") && json.isExpectedStartObjectToken()) {
+        expired = isTheService();
       }
       json.skipChildren();
     }
@@ -112,19 +99,13 @@ final class RecordPage {
   private void readChange(long owedSince) throws IOException {
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       json.nextToken();
-      boolean wanted = time >= owedSince && !layout.keysOnly();
+
       if (name.equals("ApproximateCreationDateTime")) {
         time = seconds();
       } else if (name.equals("SequenceNumber")) {
         sequence = json.getText();
-      } else if (name.equals("Keys")) {
-        keysStart = Json.offset(json);
-        json.skipChildren();
-        keysEnd = Json.offset(json) + 1;
-      } else if (wanted && name.equals("OldImage")) {
-        before = image(json, bytes);
-      } else if (wanted && name.equals("NewImage")) {
-        after = image(json, bytes);
+      } else if (time >= owedSince || name.equals("Keys")) {
+        change.read(name, json, bytes);
       }
       json.skipChildren();
     }
@@ -137,77 +118,37 @@ final class RecordPage {
         : Times.toInstant(json.getText(), ZoneOffset.UTC).getEpochSecond();
   }
 
-  private Image image(JsonParser from, byte[] source) throws IOException {
-    int first = Json.offset(from);
-    int depth = Json.depth(from);
-    SeaTunnelRow row = null;
-    BadValueException fault = null;
-    try {
-      row = layout.reader().read(from, source);
-    } catch (BadValueException e) {
-      fault = e;
-      Json.leave(from, depth);
+  /** Only the end of a TTL has the service itself for its author. */
+  private boolean isTheService() throws IOException {
+    boolean service = false;
+    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+      json.nextToken();
+      service |=
+          name.equalsIgnoreCase("PrincipalId") && json.getText().equals("dynamodb.amazonaws.com");
+      json.skipChildren();
     }
-    return new Image(row, fault, Json.offset(from) + 1 - first);
+    return service;
   }
 
-  /**
-   * Adds the current record's rows, so that no checkpoint parts an update's two. If the job goes on
-   * after a bad record, a bad old image must not keep the change itself from a mirror.
-   */
-  void addTo(RowBatch batch, TableAddress table) throws IOException {
-    boolean inserted = event.equals("INSERT");
-    boolean removed = event.equals("REMOVE");
-    if (!inserted && !removed && !event.equals("MODIFY")) {
+  /** Adds the current record's rows. */
+  void addTo(RowBatch batch, String action) throws IOException {
+    if (!event.equals("INSERT") && !event.equals("MODIFY") && !event.equals("REMOVE")) {
       throw StreamClient.notDynamoDb();
     }
-    Image old = inserted ? null : given(before);
-    Image now = removed ? null : given(after);
-    if (now != null && now.fault != null) {
-      reject(batch, table, now.fault);
+    if (expired && options.ignoreTtlDeletes() && event.equals("REMOVE")) {
       return;
     }
-    if (old != null && old.fault != null) {
-      reject(batch, table, old.fault);
-      old = removed ? keys() : null;
-    }
-    add(batch, removed ? RowKind.DELETE : RowKind.UPDATE_BEFORE, old);
-    add(batch, old == null ? RowKind.INSERT : RowKind.UPDATE_AFTER, now);
-  }
-
-  private Image given(@Nullable Image image) throws IOException {
-    if (layout.keysOnly()) {
-      return keys();
-    }
-    if (image == null) {
-      throw StreamClient.notDynamoDb();
-    }
-    return image;
-  }
-
-  private static void add(RowBatch batch, RowKind kind, @Nullable Image image) {
-    if (image != null && image.row != null) {
-      image.row.setRowKind(kind);
-      batch.add(image.row, image.length);
-    }
-  }
-
-  private void reject(RowBatch batch, TableAddress table, BadValueException fault)
-      throws IOException {
-    String record = new String(bytes, start, Json.offset(json) + 1 - start, UTF_8);
-    try (JsonParser keys = Json.parserAt(bytes, keysStart)) {
-      batch.reject(
-          ConnectorException.badRow(
-              "read the stream of " + table, ItemKey.read(keys, layout.keyNames()), fault),
-          out -> out.writeRawValue(record));
-    }
-  }
-
-  /** The row of an item that has only the record's keys. */
-  private Image keys() throws IOException {
-    byte[] item = Arrays.copyOfRange(bytes, keysStart, keysEnd);
-    try (JsonParser keys = Json.parserAt(item, 0)) {
-      return image(keys, item);
+    int first = batch.rows().size();
+    change.addTo(
+        batch,
+        Change.Event.valueOf(event),
+        action,
+        out -> out.writeRawValue(new String(bytes, start, Json.offset(json) + 1 - start, UTF_8)));
+    if (!options.columns().isEmpty()) {
+      batch
+          .rows()
+          .subList(first, batch.rows().size())
+          .replaceAll(row -> options.appendedTo(row, time, sequence, expired));
     }
   }
 }

@@ -9,7 +9,6 @@ import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +43,8 @@ final class ShardCursor implements Cursor {
   private final String shard;
   private final long since;
   private final long opened;
-  private final Duration pollInterval;
+  private final StreamOptions options;
+  private final String action;
 
   /** This is the sequence number of the last record that was read, and null before the first. */
   private @Nullable String sequence;
@@ -76,8 +76,9 @@ final class ShardCursor implements Cursor {
       ChangeLayout layout,
       Split split,
       @Nullable String tip,
-      Duration pollInterval) {
-    this.pollInterval = pollInterval;
+      StreamOptions options) {
+    this.options = options;
+    this.action = "read the stream of " + stream.table();
     this.stream = stream;
     this.layout = layout;
     this.shard = split.name();
@@ -111,7 +112,7 @@ final class ShardCursor implements Cursor {
       lastTime = Math.max(lastTime, records.time());
       // Times are approximate: only a shard's first records are left out, never one in between.
       if (lastTime >= since) {
-        records.addTo(batch, stream.table());
+        records.addTo(batch, action);
       }
     }
     byte[] position = null;
@@ -140,7 +141,7 @@ final class ShardCursor implements Cursor {
     if (isBehind()) {
       return RowBatch.Next.YIELD;
     }
-    nextCallAt = calledAt + pollInterval.toNanos();
+    nextCallAt = calledAt + options.pollInterval().toNanos();
     return pageRecords > 0 ? RowBatch.Next.YIELD : RowBatch.Next.IDLE;
   }
 
@@ -150,7 +151,8 @@ final class ShardCursor implements Cursor {
       return pageRecords >= FULL_PAGE_RECORDS
           || pageBytes >= FULL_PAGE_BYTES / 2
           || pageTime - time
-              > BACKLOG_SECONDS + TimeUnit.MILLISECONDS.toSeconds(pollInterval.toMillis());
+              > BACKLOG_SECONDS
+                  + TimeUnit.MILLISECONDS.toSeconds(options.pollInterval().toMillis());
     }
     if (emptyPages == 0) {
       emptySince = pageTime;
@@ -176,7 +178,7 @@ final class ShardCursor implements Cursor {
       }
       pageTime = stream.serviceTime().getEpochSecond();
       pageBytes = reply.length;
-      return new RecordPage(reply, layout);
+      return new RecordPage(reply, layout, options);
     } catch (StreamClient.Trimmed e) {
       if (time >= since) {
         throw missed(

@@ -1,5 +1,6 @@
 package io.cloudconnectors.dynamodb.stream;
 
+import io.cloudconnectors.core.source.Snapshots;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient.Shard;
 import java.util.ArrayList;
@@ -83,10 +84,7 @@ final class ShardTree {
   private Split split(Shard shard) {
     List<String> before = new ArrayList<>();
     if (start.afterSnapshot()) {
-      before.add(
-          known.contains(start.version1Name())
-              ? start.version1Name()
-              : StreamStart.END_OF_SNAPSHOT);
+      before.add(known.contains(start.version1Name()) ? start.version1Name() : Snapshots.END);
     }
     if (shard.parent() != null) {
       before.add(shard.parent());

@@ -2,7 +2,7 @@ package io.cloudconnectors.dynamodb.stream;
 
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.source.Cursor;
-import io.cloudconnectors.core.source.RowBatch;
+import io.cloudconnectors.core.source.Snapshots;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.dynamodb.client.StreamClient;
@@ -10,8 +10,6 @@ import io.cloudconnectors.dynamodb.client.StreamClient.Shard;
 import io.cloudconnectors.dynamodb.client.TableAddress;
 import io.cloudconnectors.dynamodb.client.TableClient;
 import java.io.IOException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,9 +36,11 @@ final class StreamSession implements SourceSession {
   /** An iterator at that start for each shard that has one, by its id. */
   private final Map<String, String> tips;
 
-  private final Duration pollInterval;
-
+  private final StreamOptions options;
   private final ChangeLayout layout;
+
+  /** How many fields a row has. */
+  private final int width;
 
   /**
    * This holds since when each orphan has been one, in nanoseconds. Only discovery's thread uses
@@ -52,7 +52,7 @@ final class StreamSession implements SourceSession {
   public Cursor cursor(Split split) {
     StreamStart start = StreamStart.fromBytes(split.range());
     if (start == null) {
-      return lagging(scan.cursor(split));
+      return Snapshots.beforeStream(scan.cursor(split), width, planned.since());
     }
     if (split.name().equals(END)) {
       throw ConnectorException.failedCall(
@@ -63,28 +63,15 @@ final class StreamSession implements SourceSession {
               + " are missed; enable a stream, and start the job afresh with read_mode = snapshot_and_stream",
           null);
     }
-    return split.name().equals(StreamStart.END_OF_SNAPSHOT)
-            || split.name().equals(start.version1Name())
-        ? batch -> batch.end(null, RowBatch.Next.END)
+    return split.name().equals(Snapshots.END) || split.name().equals(start.version1Name())
+        ? Snapshots.EMPTY
         : new ShardCursor(
             client.stream(start.arn()),
             start,
             layout,
             split,
             start.equals(planned) ? tips.get(split.name()) : null,
-            pollInterval);
-  }
-
-  /**
-   * The shards wait for the scan, so its time counts as the stream's lag. A scan holds nothing
-   * open.
-   */
-  private Cursor lagging(Cursor segment) {
-    return empty -> {
-      RowBatch batch = segment.fetch(empty);
-      batch.lagging(Duration.between(planned.since(), Instant.now()).toMillis());
-      return batch;
-    };
+            options);
   }
 
   @Override
@@ -104,6 +91,18 @@ final class StreamSession implements SourceSession {
       splits.add(start.split(END, new ArrayList<>(all)));
     }
     return splits;
+  }
+
+  @Override
+  public void checkUnfinished(byte[] state, Set<String> unfinished) {
+    StreamStart start = Objects.requireNonNull(StreamStart.fromBytes(state));
+    if (unfinished.contains(Snapshots.END)) {
+      Snapshots.requireChangesKept(
+          address.toString(),
+          start.since(),
+          StreamStart.RETENTION,
+          client.stream(start.arn()).serviceTime());
+    }
   }
 
   /** Fails if a parent stays unlisted for too long: it has been trimmed, and not just left out. */

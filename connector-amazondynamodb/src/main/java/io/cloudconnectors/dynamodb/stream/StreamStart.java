@@ -2,11 +2,14 @@ package io.cloudconnectors.dynamodb.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cloudconnectors.core.source.Snapshots;
 import io.cloudconnectors.core.source.Split;
+import io.cloudconnectors.core.value.Times;
 import io.cloudconnectors.dynamodb.client.StreamClient.Shard;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,12 +25,6 @@ class StreamStart implements Serializable {
   private static final long serialVersionUID = 1L;
 
   static final Duration RETENTION = Duration.ofHours(24);
-
-  /**
-   * The name of a split without rows, which is the child of all segments and a parent of all
-   * shards.
-   */
-  static final String END_OF_SNAPSHOT = "end of snapshot";
 
   private static final Pattern TEXT = Pattern.compile("(snapshot|start) (\\d+) (.+)");
   private static final Pattern SHARD_ID = Pattern.compile("shardId-0*(\\d{1,15})-.*");
@@ -57,11 +54,14 @@ class StreamStart implements Serializable {
     return version1Name().getBytes(UTF_8);
   }
 
-  /**
-   * Format version 1 kept the start as the name of the split that is {@link #END_OF_SNAPSHOT} now.
-   */
+  /** Format version 1 kept the start as the name of the split that is {@link Snapshots#END} now. */
   String version1Name() {
     return (afterSnapshot ? "snapshot " : "start ") + since.getEpochSecond() + " " + arn;
+  }
+
+  /** A stream's ARN ends with that time. */
+  Instant enabledAt() {
+    return Times.toInstant(arn.substring(arn.lastIndexOf('/') + 1), ZoneOffset.UTC);
   }
 
   Split split(String name, List<String> parents) {

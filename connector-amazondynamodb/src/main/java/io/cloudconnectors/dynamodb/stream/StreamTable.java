@@ -6,6 +6,7 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.cloudconnectors.core.source.Schemas;
+import io.cloudconnectors.core.source.Snapshots;
 import io.cloudconnectors.core.source.SourceSession;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
@@ -17,6 +18,7 @@ import io.cloudconnectors.dynamodb.codec.ItemReader;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -51,6 +52,9 @@ public final class StreamTable implements SourceTable {
   /** A shard gives one page per round trip, so many must be read at once. */
   private static final int CONCURRENCY = 16;
 
+  /** An export has every change up to this long before its time. */
+  private static final Duration EXPORT_BLUR = Duration.ofMinutes(1);
+
   /** Where the changes start, as a time before the job's own start. */
   @RequiredArgsConstructor
   public enum Start {
@@ -73,7 +77,7 @@ public final class StreamTable implements SourceTable {
   private final boolean keysOnly;
   private final StreamStart start;
   private final Map<String, String> tips;
-  private final Duration pollInterval;
+  private final StreamOptions options;
 
   /** The table whose stream is read: its scan, and how its items become rows. */
   public interface ItemTable extends SourceTable {
@@ -83,6 +87,14 @@ public final class StreamTable implements SourceTable {
 
     /** Whether its rows need no attributes but these. */
     boolean readsOnly(List<String> attributes);
+
+    /**
+     * The time that its rows are from, if that is not when they are read. This may call the
+     * service.
+     */
+    default Optional<Instant> takenAt(Instant now) {
+      return Optional.empty();
+    }
   }
 
   /** Fails unless the table has a stream that is worth planning for. */
@@ -105,7 +117,7 @@ public final class StreamTable implements SourceTable {
       TableClient client,
       TableDescription table,
       Start from,
-      Duration pollInterval) {
+      StreamOptions options) {
     List<String> keys = TableClient.keyNames(table.keySchema());
     List<String> fields = Arrays.asList(items.produced().getSeaTunnelRowType().getFieldNames());
     if (!fields.containsAll(keys)) {
@@ -114,13 +126,15 @@ public final class StreamTable implements SourceTable {
     }
     boolean keysOnly = items.readsOnly(keys);
     StreamSpecification view = table.streamSpecification();
-    if (!keysOnly && view.streamViewType() != StreamViewType.NEW_AND_OLD_IMAGES) {
+    if (!keysOnly
+        && view.streamViewType() != StreamViewType.NEW_AND_OLD_IMAGES
+        && view.streamViewType() != StreamViewType.NEW_IMAGE) {
       throw ConnectorException.invalidJob(
           "The stream of "
               + items.name()
               + " has the view type "
               + view.streamViewTypeAsString()
-              + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES");
+              + ", which cannot fill the rows of every change; enable one with NEW_AND_OLD_IMAGES or NEW_IMAGE");
     }
     StreamClient stream = client.stream(table.latestStreamArn());
     String action = "read the stream of " + items.name();
@@ -140,7 +154,13 @@ public final class StreamTable implements SourceTable {
       }
     }
     return new StreamTable(
-        items, Schemas.keyedBy(items.produced(), keys), keys, keysOnly, start, tips, pollInterval);
+        items,
+        Schemas.keyedBy(options.appendedTo(items.produced()), keys),
+        keys,
+        keysOnly,
+        start,
+        tips,
+        options);
   }
 
   private static Optional<String> tipOf(StreamClient stream, String shard) throws IOException {
@@ -177,13 +197,7 @@ public final class StreamTable implements SourceTable {
 
   @Override
   public SourceTable in(JobMode mode) {
-    if (mode == JobMode.BATCH) {
-      throw ConnectorException.invalidJob(
-          "The stream of "
-              + name()
-              + " has no end; set job.mode = \"STREAMING\" in env, or read_mode = snapshot");
-    }
-    return this;
+    return Snapshots.requireStreaming(this, mode);
   }
 
   @Override
@@ -195,18 +209,46 @@ public final class StreamTable implements SourceTable {
   public List<Split> splits(int parallelism) {
     List<Split> splits = new ArrayList<>();
     if (start.afterSnapshot()) {
+      StreamStart first = firstStart();
       splits.addAll(items.splits(parallelism));
-      splits.add(
-          start.split(
-              StreamStart.END_OF_SNAPSHOT,
-              splits.stream().map(Split::name).collect(Collectors.toList())));
+      splits.add(Snapshots.after(splits, Snapshots.END, first.toBytes()));
     }
     return splits;
   }
 
   @Override
+  public long size(Split split) {
+    return items.size(split);
+  }
+
+  @Override
   public byte[] state() {
-    return start.toBytes();
+    return firstStart().toBytes();
+  }
+
+  /**
+   * Only a job that starts afresh asks for this, so a restored one does not mind the age of its
+   * export.
+   */
+  private StreamStart firstStart() {
+    Instant now = start.since().plus(Start.SNAPSHOT.lead);
+    Instant taken = items.takenAt(now).orElse(null);
+    if (taken == null) {
+      return start;
+    }
+    if (start.enabledAt().isAfter(taken.minus(EXPORT_BLUR))) {
+      throw ConnectorException.invalidJob(
+          "The stream of "
+              + name()
+              + " was enabled at "
+              + start.enabledAt()
+              + ", which is not a minute before the export of "
+              + taken
+              + ", so changes could be missed; take a later export");
+    }
+    Instant since = taken.minus(Start.SNAPSHOT.lead).truncatedTo(ChronoUnit.SECONDS);
+    Snapshots.requireChangesKept(name(), since, StreamStart.RETENTION, now);
+    return new StreamStart(start.arn(), since, true);
   }
 
   @Override
@@ -246,7 +288,8 @@ public final class StreamTable implements SourceTable {
         items.open(),
         start,
         tips,
-        pollInterval,
-        new ChangeLayout(items.reader(), keyNames, keysOnly));
+        options,
+        new ChangeLayout(items.reader(), keyNames, keysOnly),
+        produced.getSeaTunnelRowType().getTotalFields());
   }
 }

@@ -51,10 +51,11 @@ public final class DynamoDbStandIn extends GatedStandIn {
 
   private final Dynalite dynalite = new Dynalite();
   private final Streams streams = new Streams(dynalite);
-  private final FaultFront front = new FaultFront(streams, injector);
+  @Getter private final MockExports exports = new MockExports(dynalite);
+  private final FaultFront front = new FaultFront(streams, exports, injector);
   private final LoopbackServer frontDoor = new LoopbackServer(front);
   private final LoopbackServer backDoor =
-      new LoopbackServer(new FaultFront(streams, new FaultInjector()));
+      new LoopbackServer(new FaultFront(streams, exports, new FaultInjector()));
 
   /** Goes past the faults. */
   @Getter
@@ -149,7 +150,7 @@ public final class DynamoDbStandIn extends GatedStandIn {
 
   @Override
   public void enableStream(String table) {
-    enableStream(table, "NEW_AND_OLD_IMAGES", Duration.ZERO);
+    enableStream(table, "NEW_AND_OLD_IMAGES", Duration.ofMinutes(2)).backdate(Duration.ZERO);
   }
 
   /** Gives the table a new stream, whose clock is behind by its age. */
@@ -286,5 +287,6 @@ public final class DynamoDbStandIn extends GatedStandIn {
     sdk.close();
     backDoor.close();
     dynalite.close();
+    exports.delete();
   }
 }

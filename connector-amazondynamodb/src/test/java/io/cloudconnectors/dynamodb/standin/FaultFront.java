@@ -26,6 +26,7 @@ final class FaultFront implements HttpHandler {
   private static final int MAX_DEPTH = 32;
 
   private final Streams service;
+  private final MockExports exports;
   private final FaultInjector injector;
 
   private volatile DynamoDbStandIn.Interceptor interceptor = DynamoDbStandIn.Interceptor.NONE;
@@ -37,6 +38,12 @@ final class FaultFront implements HttpHandler {
   @Override
   public void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
+      if (exchange.getRequestMethod().equals("GET")) {
+        try (FaultInjector.Call call = injector.begin()) {
+          exports.getObject(exchange, call.fate());
+        }
+        return;
+      }
       byte[] body = exchange.getRequestBody().readAllBytes();
       String operation =
           exchange.getRequestHeaders().getFirst("X-Amz-Target").replaceFirst(".*\\.", "");
@@ -67,6 +74,11 @@ final class FaultFront implements HttpHandler {
   /** Null cuts the connection. */
   private Reply answer(String operation, ObjectNode request)
       throws IOException, InterruptedException {
+    if (operation.contains("Export") && !injector.faults().describeDenied()) {
+      return operation.equals("DescribeExport")
+          ? exports.describe(request.get("ExportArn").asText())
+          : exports.start(request);
+    }
     if (!DATA_CALLS.contains(operation)) {
       return injector.faults().describeDenied()
           ? Reply.error(

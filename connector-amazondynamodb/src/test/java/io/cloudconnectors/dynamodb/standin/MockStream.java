@@ -15,6 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.Setter;
 
 /** One table's stream: its shards, their records, and the three calls that read them. */
 public final class MockStream {
@@ -35,6 +36,9 @@ public final class MockStream {
   private boolean disabled;
   private Clock clock;
   private int emptyPages;
+
+  /** Whether deletes are those of a TTL. */
+  @Setter private volatile boolean expiring;
 
   /** Takes the keys whose hashes are from {@code low} up to {@code high}. */
   @RequiredArgsConstructor
@@ -143,6 +147,12 @@ public final class MockStream {
     change
         .put("SequenceNumber", "%021d".formatted(sequence += 100))
         .put("StreamViewType", viewType);
+    if (expiring && after == null) {
+      record
+          .putObject("userIdentity")
+          .put("PrincipalId", "dynamodb.amazonaws.com")
+          .put("Type", "Service");
+    }
     record.put("eventName", before == null ? "INSERT" : after == null ? "REMOVE" : "MODIFY");
     openShards().stream()
         .filter(shard -> shard.low <= hash && hash < shard.high)

@@ -81,7 +81,7 @@ class StreamFailureTest extends StreamedTableTest {
                   new ChangeLayout((json, page) -> null, List.of("id"), false),
                   at,
                   null,
-                  Duration.ZERO);
+                  new StreamOptions(Duration.ZERO, false, Map.of()));
       if (lost) {
         assertThatThrownBy(() -> open.apply(split).fetch(new RowBatch()))
             .hasMessageContaining("were missed");

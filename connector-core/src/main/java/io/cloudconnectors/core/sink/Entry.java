@@ -22,6 +22,11 @@ public class Entry {
   /** Whether it leaves no trace of earlier entries of its key, so that those need not be sent. */
   private final boolean supersedes;
 
+  /** Whether the next entry has the same key, and is to be stored in one step with this one. */
+  public boolean continues() {
+    return false;
+  }
+
   /** A service that orders changes by their versions can let most later ones go without a wait. */
   public LateEffect lateEffect() {
     return LateEffect.UNDOES_ANY;

@@ -35,6 +35,8 @@ public final class RowBatch {
     PAUSED,
     /** See {@link RowBatch#awaiting}. */
     AWAITING,
+    /** See {@link RowBatch#listening}. */
+    LISTENING,
     /** The split has ended. */
     END
   }
@@ -177,6 +179,15 @@ public final class RowBatch {
   public RowBatch awaiting(CompletionStage<?> response) {
     arrival = response;
     return end(null, Next.AWAITING);
+  }
+
+  /**
+   * Completes a batch without rows, whose cursor has a call that stays open for ever. It gives up
+   * its turn, and is asked again when the service has sent more, or after a second.
+   */
+  public RowBatch listening(CompletionStage<?> response) {
+    arrival = response;
+    return end(null, Next.LISTENING);
   }
 
   /**

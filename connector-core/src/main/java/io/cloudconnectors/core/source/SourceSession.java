@@ -26,6 +26,12 @@ public interface SourceSession extends AutoCloseable {
   }
 
   /**
+   * Follows each listing, and fails if it is too late for the splits of these names, which have not
+   * ended.
+   */
+  default void checkUnfinished(byte[] state, Set<String> unfinished) {}
+
+  /**
    * Tells the service the positions that a completed checkpoint holds, if {@link
    * SourceTable#commits}. Each call has the splits that have moved since the one before.
    */

@@ -2,8 +2,10 @@ package io.cloudconnectors.core.source;
 
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.common.constants.JobMode;
 
@@ -66,6 +68,24 @@ public interface SourceTable extends Serializable {
 
   /** Fails if a job that was first planned with that state cannot go on under this plan. */
   default void checkContinues(byte[] firstState) {}
+
+  /**
+   * Whether a successor cannot be read until it is {@linkplain #join joined} with others, as where
+   * partitions merge.
+   */
+  default boolean isPiece(Split split) {
+    return false;
+  }
+
+  /**
+   * Makes splits of the pieces whose parents' ends are in a checkpoint. Each names as its parents
+   * the pieces whose place it takes. The others go on waiting.
+   *
+   * @param waited for how long each piece has waited, at least
+   */
+  default List<Split> join(List<Split> pieces, Function<Split, Duration> waited) {
+    return Collections.emptyList();
+  }
 
   /** How long an endless table goes unlisted while none of its splits ends. */
   default Duration longestBetweenListings() {

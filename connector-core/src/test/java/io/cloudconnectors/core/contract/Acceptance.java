@@ -215,6 +215,11 @@ public abstract class Acceptance {
         SourceRun.build(source(), sourceOptions(block, LEDGER), JobMode.STREAMING), 1, state);
   }
 
+  /** Whether the service is the real one. */
+  protected boolean isLive() {
+    return standIn == null;
+  }
+
   @Test
   void everyTypeComesBackAsItWasWritten() throws Exception {
     Object[] nulls = new Object[TYPES.size()];

@@ -42,6 +42,11 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
     return service.sourceOptions(table);
   }
 
+  /** The name of the fixture that the source's first release took. */
+  protected String firstCheckpoint() {
+    return "format-1-reshard.txt";
+  }
+
   /** Creates {@link #FIXTURE_TABLE}, whose shards must get the same names in every run. */
   protected void createFixtureTable() {
     service.createLedger(FIXTURE_TABLE);
@@ -61,7 +66,7 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
             .toList());
   }
 
-  protected static List<LedgerRow> changes(List<SeaTunnelRow> rows) {
+  protected List<LedgerRow> changes(List<SeaTunnelRow> rows) {
     return rows.stream()
         .filter(row -> row.getRowKind() != RowKind.UPDATE_BEFORE)
         .map(Tables::ledgerRow)
@@ -115,7 +120,7 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
   }
 
   @Test
-  void aChildWaitsUntilItsParentsEndIsInACheckpoint() throws Exception {
+  protected void aChildWaitsUntilItsParentsEndIsInACheckpoint() throws Exception {
     String table = newLedger();
     changeEveryKey(table, 0);
     service.reshard(table, 2);
@@ -137,8 +142,8 @@ public abstract class LineageContract<S extends StandIn> extends ServiceTest<S> 
   }
 
   @Test
-  void aFormat1CheckpointInMidReshardStillRestores() throws Exception {
-    assertFixtureRestores("format-1-reshard.txt", "", 2 * KEYS, FIXTURE_VERSIONS);
+  void theFirstReleasesCheckpointInMidReshardStillRestores() throws Exception {
+    assertFixtureRestores(firstCheckpoint(), "", 2 * KEYS, FIXTURE_VERSIONS);
   }
 
   /**

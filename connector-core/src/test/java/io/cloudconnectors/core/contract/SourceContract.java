@@ -39,6 +39,11 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
     return "";
   }
 
+  /** The name of the fixture that the source's first release took. */
+  protected String firstCheckpoint() {
+    return "1.0.0.txt";
+  }
+
   protected Map<String, Object> options(String table, String more) {
     return Tables.with(service.sourceOptions(table), more);
   }
@@ -153,7 +158,7 @@ public abstract class SourceContract<S extends StandIn> extends ServiceTest<S> {
     String table = "first_release";
     service.createLedger(table);
     service.load(table, ROWS);
-    Path fixture = Path.of("src/test/resources/checkpoints/1.0.0.txt");
+    Path fixture = Path.of("src/test/resources/checkpoints", firstCheckpoint());
     if (!Files.exists(fixture)) {
       record(table, fixture);
       throw new AssertionError("A new source has no fixture yet; commit " + fixture);

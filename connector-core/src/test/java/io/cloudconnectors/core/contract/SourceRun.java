@@ -161,7 +161,7 @@ public final class SourceRun implements AutoCloseable {
     pollUntil(done, LONGER_THAN_A_POLL);
   }
 
-  private void pollUntil(BooleanSupplier done, Duration firstRowTakes) throws Exception {
+  public void pollUntil(BooleanSupplier done, Duration firstRowTakes) throws Exception {
     Instant deadline = Instant.now().plus(PATIENCE);
     while (!done.getAsBoolean() && !hasEnded()) {
       assertThat(Instant.now()).as("the time, with %d rows read", rows.size()).isBefore(deadline);

@@ -29,10 +29,13 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import lombok.Getter;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,11 @@ final class Connection {
           .setMaxRpcsPerChannel(50)
           .build();
 
+  private static final int STREAMS_PER_CHANNEL = 90;
+
+  /** A thousand partitions that have a backlog each buffer this much. */
+  private static final int STREAM_WINDOW_BYTES = 128 << 10;
+
   private static final FeatureFlags FEATURES =
       FeatureFlags.newBuilder()
           .setLastScannedRowResponses(true)
@@ -67,6 +75,10 @@ final class Connection {
       Executors.newSingleThreadScheduledExecutor(new DaemonThreads("bigtable"));
   private final EventLoops loops = new EventLoops();
   private final Set<ManagedChannel> channels = ConcurrentHashMap.newKeySet();
+
+  /** How many streams each channel carries that is for change streams. Guarded by this. */
+  private final Map<GrpcTransportChannel, Integer> streams = new IdentityHashMap<>();
+
   private final ConnectionSettings settings;
   private final @Nullable Credentials credentials;
   private final GrpcTransportChannel data;
@@ -83,7 +95,7 @@ final class Connection {
         credentials == null
             ? CallOptions.DEFAULT
             : CallOptions.DEFAULT.withCallCredentials(MoreCallCredentials.from(credentials));
-    data = pool(settings.dataEndpoint(), DATA_POOL);
+    data = pool(settings.dataEndpoint(), DATA_POOL, channel -> {});
   }
 
   static Shared<ConnectionSettings, Connection>.Lease lease(ConnectionSettings settings) {
@@ -92,6 +104,29 @@ final class Connection {
 
   Channel channel() {
     return data.getChannel();
+  }
+
+  /**
+   * A channel with room for one more call that never ends, for which the pool would grow too
+   * slowly. The caller must {@link #release} it.
+   */
+  synchronized GrpcTransportChannel takeStreamChannel() {
+    GrpcTransportChannel free =
+        streams.entrySet().stream()
+            .filter(channel -> channel.getValue() < STREAMS_PER_CHANNEL)
+            .map(Map.Entry::getKey)
+            .findAny()
+            .orElseGet(() ->
+                pool(
+                    settings.dataEndpoint(),
+                    ChannelPoolSettings.staticallySized(1),
+                    channel -> channel.flowControlWindow(STREAM_WINDOW_BYTES)));
+    streams.merge(free, 1, Integer::sum);
+    return free;
+  }
+
+  synchronized void release(GrpcTransportChannel channel) {
+    streams.merge(channel, -1, Integer::sum);
   }
 
   /** Left alone, gRPC waits up to two minutes before it tries a lost server again. */
@@ -107,7 +142,7 @@ final class Connection {
             ServiceFailure.Kind.FATAL,
             "a regional endpoint serves no table administration; set admin_endpoint, such as to bigtableadmin.googleapis.com");
       }
-      control = pool(endpoint, ChannelPoolSettings.staticallySized(1));
+      control = pool(endpoint, ChannelPoolSettings.staticallySized(1), channel -> {});
       BaseBigtableTableAdminSettings.Builder client = BaseBigtableTableAdminSettings.newBuilder();
       Account account = settings.account();
       if (account != null) {
@@ -133,13 +168,17 @@ final class Connection {
   }
 
   /** Nothing connects before its first call. */
-  private GrpcTransportChannel pool(String endpoint, ChannelPoolSettings size) {
+  private GrpcTransportChannel pool(
+      String endpoint, ChannelPoolSettings size, Consumer<NettyChannelBuilder> tuning) {
     InstantiatingGrpcChannelProvider provider =
         EnhancedBigtableStubSettings.defaultGrpcTransportProviderBuilder()
             .setEndpoint(endpoint)
             .setAttemptDirectPath(false)
             .setChannelPoolSettings(size)
-            .setChannelConfigurator(channel -> configure(channel, endpoint))
+            .setChannelConfigurator(channel -> {
+              tuning.accept((NettyChannelBuilder) channel);
+              return configure(channel, endpoint);
+            })
             .setChannelPrimer(channel -> {
               channels.removeIf(ManagedChannel::isTerminated);
               channels.add(channel);
@@ -179,6 +218,7 @@ final class Connection {
       admin.shutdownNow();
     }
     data.shutdownNow();
+    streams.keySet().forEach(GrpcTransportChannel::shutdownNow);
     if (control != null) {
       control.shutdownNow();
     }

@@ -1,6 +1,5 @@
 package io.cloudconnectors.bigtable.client;
 
-import com.google.bigtable.v2.ReadRowsRequest;
 import io.grpc.ClientCall;
 import io.grpc.Metadata;
 import io.grpc.Status;
@@ -9,28 +8,30 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The encoded responses of one ReadRows call. They are copied to the heap as they arrive: gRPC's
+ * The encoded responses of one streaming call. They are copied to the heap as they arrive: gRPC's
  * blocking calls never give back the native memory of a response that a cancelled call leaves
  * unread.
  */
 public final class Responses {
-  /** One to be decoded next, and one on its way. */
-  private static final int AHEAD = 2;
+  /** Another response is asked for while fewer bytes than this wait to be decoded. */
+  private static final int BYTES_AHEAD = 128 << 10;
 
   private static final byte[] END = new byte[0];
 
-  private final ClientCall<ReadRowsRequest, byte[]> call;
+  private final ClientCall<?, byte[]> call;
+  private final AtomicLong waitingBytes = new AtomicLong();
   private final BlockingQueue<byte[]> arrived = new LinkedBlockingQueue<>();
   private volatile CompletableFuture<Boolean> awaited = new CompletableFuture<>();
   private volatile @Nullable StatusException failure;
 
-  Responses(ClientCall<ReadRowsRequest, byte[]> call, ReadRowsRequest request) {
+  <Q> Responses(ClientCall<Q, byte[]> call, Q request) {
     this.call = call;
     call.start(new Listener(), new Metadata());
-    call.request(AHEAD);
+    call.request(1);
     call.sendMessage(request);
     call.halfClose();
   }
@@ -48,6 +49,11 @@ public final class Responses {
     return arrived.isEmpty() ? next : null;
   }
 
+  @SuppressWarnings("ReferenceEquality") // An empty response is not the end.
+  boolean hasEnded() {
+    return arrived.peek() == END;
+  }
+
   private void arrive(byte[] response) {
     arrived.add(response);
     awaited.complete(true);
@@ -58,7 +64,10 @@ public final class Responses {
   byte @Nullable [] take() throws InterruptedException, StatusException {
     byte[] response = arrived.take();
     if (response != END) {
-      call.request(1);
+      long left = waitingBytes.addAndGet(-response.length);
+      if (left < BYTES_AHEAD && left + response.length >= BYTES_AHEAD) {
+        call.request(1);
+      }
       return response;
     }
     arrived.add(END);
@@ -77,7 +86,11 @@ public final class Responses {
   private final class Listener extends ClientCall.Listener<byte[]> {
     @Override
     public void onMessage(byte[] response) {
+      boolean room = waitingBytes.addAndGet(response.length) < BYTES_AHEAD;
       arrive(response);
+      if (room) {
+        call.request(1);
+      }
     }
 
     @Override

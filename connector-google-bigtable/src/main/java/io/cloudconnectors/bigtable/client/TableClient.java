@@ -26,6 +26,7 @@ import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.ServiceFailure;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.ClientInterceptor;
 import io.grpc.ClientInterceptors;
 import io.grpc.KnownLength;
 import io.grpc.Metadata;
@@ -70,6 +71,7 @@ public final class TableClient implements AutoCloseable {
   @Getter private final TableAddress address;
   private final Shared<ConnectionSettings, Connection>.Lease connection;
   private final Channel channel;
+  private final ClientInterceptor routing;
 
   TableClient(TableAddress address) {
     this.address = address;
@@ -78,9 +80,8 @@ public final class TableClient implements AutoCloseable {
     headers.put(
         ROUTING,
         "table_name=" + escape(address.path()) + "&app_profile_id=" + escape(address.appProfile()));
-    this.channel =
-        ClientInterceptors.intercept(
-            connection.get().channel(), MetadataUtils.newAttachHeadersInterceptor(headers));
+    this.routing = MetadataUtils.newAttachHeadersInterceptor(headers);
+    this.channel = ClientInterceptors.intercept(connection.get().channel(), routing);
   }
 
   private Channel channel(RoutingCookies cookies) {
@@ -126,6 +127,10 @@ public final class TableClient implements AutoCloseable {
 
   /** Waits for a stream's next response, which is null after the last. */
   public byte @Nullable [] next(Responses rows) throws IOException {
+    return next(rows, "bigtable.tables.readRows");
+  }
+
+  byte @Nullable [] next(Responses rows, String permission) throws IOException {
     try {
       return rows.take();
     } catch (InterruptedException e) {
@@ -140,7 +145,7 @@ public final class TableClient implements AutoCloseable {
             new BadValueException(
                 "the row is over Bigtable's limit of 256 MiB; read fewer columns, or go round it with start_rowkey and end_rowkey"));
       }
-      throw failure(e, "bigtable.tables.readRows");
+      throw failure(e, permission);
     }
   }
 
@@ -172,8 +177,28 @@ public final class TableClient implements AutoCloseable {
     }
   }
 
-  private CallOptions oneAttempt() {
+  CallOptions oneAttempt() {
     return connection.get().callOptions().withDeadlineAfter(ATTEMPT_SECONDS, TimeUnit.SECONDS);
+  }
+
+  public ChangeStreams changeStreams() {
+    return new ChangeStreams(this, connection.get(), routing);
+  }
+
+  /**
+   * How long the table's change stream keeps a change: zero if it has none, and null if the table
+   * cannot be described.
+   */
+  public @Nullable Duration changeStreamRetention() {
+    GetTableRequest request =
+        GetTableRequest.newBuilder().setName(address.path()).setView(Table.View.FULL).build();
+    return !describe().isKnown()
+        ? null
+        : Duration.ofSeconds(
+            administer("describe", "bigtable.tables.get", admin -> admin.getTable(request))
+                .getChangeStreamConfig()
+                .getRetentionPeriod()
+                .getSeconds());
   }
 
   public TableDefinition describe() {
@@ -277,7 +302,7 @@ public final class TableClient implements AutoCloseable {
     }
   }
 
-  private static final class Verbatim implements MethodDescriptor.Marshaller<byte[]> {
+  static final class Verbatim implements MethodDescriptor.Marshaller<byte[]> {
     @Override
     public InputStream stream(byte[] message) {
       return new ByteArrayInputStream(message);

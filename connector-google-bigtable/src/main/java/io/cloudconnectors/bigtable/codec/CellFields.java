@@ -8,5 +8,11 @@ public final class CellFields {
   public static final String TIMESTAMP = "timestamp";
   public static final String VALUE = "value";
 
+  /** Only a change has this: the timestamp before which a delete ends. */
+  public static final String END_TIMESTAMP = "end_timestamp";
+
+  /** Only a change has this: whether the next row belongs to the same atomic change. */
+  public static final String CONTINUES = "continues";
+
   private CellFields() {}
 }

@@ -3,6 +3,7 @@ package io.cloudconnectors.bigtable.sink;
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.Value;
+import com.google.common.math.LongMath;
 import com.google.protobuf.ByteString;
 import io.cloudconnectors.bigtable.client.TableDefinition;
 import io.cloudconnectors.bigtable.codec.CellFields;
@@ -31,6 +32,7 @@ final class CellEncoder implements Encoder {
   private final String action;
   private final CellLayout layout;
   private final long granularity;
+  private final boolean compares;
   private final MaxAges maxAges;
   private final KeyEncoder keys;
   private final CellForm qualifiers;
@@ -61,6 +63,7 @@ final class CellEncoder implements Encoder {
             clock);
     this.action = "write to " + settings.address().name();
     this.layout = layout;
+    this.compares = settings.pipeline().mode().compares();
     this.granularity = definition.granularity();
     this.keys = new KeyEncoder(action, settings.key(), settings.delimiter(), false, null);
     this.qualifiers = CellForm.of(layout.fields().get(layout.qualifier()).type());
@@ -70,10 +73,57 @@ final class CellEncoder implements Encoder {
 
   @Override
   public Entry encode(SeaTunnelRow row) {
-    if (row.getRowKind() != RowKind.INSERT) {
+    boolean deletes = row.getRowKind() == RowKind.DELETE && layout.endTimestamp() >= 0 && !compares;
+    if (row.getRowKind() != RowKind.INSERT && !deletes) {
       throw ConnectorException.invalidJob(
-          "Cannot " + action + ": cell_mode takes no changelog, but got " + row.getRowKind());
+          "Cannot "
+              + action
+              + ": cell_mode takes no changelog but that of a Bigtable stream, and only to write it, but got "
+              + row.getRowKind());
     }
+    TimestampedEntry entry = deletes ? delete(row) : set(row);
+    return entry.continues(
+        layout.continues() >= 0 && Boolean.TRUE.equals(row.getField(layout.continues())));
+  }
+
+  /** Without a qualifier, the whole family goes. */
+  private TimestampedEntry delete(SeaTunnelRow row) {
+    RowKey key = keys.encode(row);
+    try {
+      String name = field(row, layout.family(), String.class);
+      family(name);
+      MutateRowsRequest.Entry.Builder entry =
+          MutateRowsRequest.Entry.newBuilder().setRowKey(ByteString.copyFrom(key.bytes()));
+      Object qualifier = row.getField(layout.qualifier());
+      if (qualifier == null) {
+        entry.addMutationsBuilder().getDeleteFromFamilyBuilder().setFamilyName(name);
+      } else {
+        // Rounding up selects the same cells of a table with coarser timestamps, and an end of 0 is
+        // none.
+        long end =
+            row.getField(layout.endTimestamp()) == null
+                ? 0
+                : roundedUp(field(row, layout.endTimestamp(), Long.class));
+        entry
+            .addMutationsBuilder()
+            .getDeleteFromColumnBuilder()
+            .setFamilyName(name)
+            .setColumnQualifier(ByteString.copyFrom(qualifiers.encode(qualifier)))
+            .getTimeRangeBuilder()
+            .setStartTimestampMicros(roundedUp(field(row, layout.timestamp(), Long.class)))
+            .setEndTimestampMicros(end);
+      }
+      return TimestampedEntry.unbounded(key, entry.build().toByteArray(), 1);
+    } catch (BadValueException e) {
+      throw ConnectorException.badRow(action, key, e);
+    }
+  }
+
+  private long roundedUp(long micros) {
+    return LongMath.saturatedAdd(micros, granularity - 1) / granularity * granularity;
+  }
+
+  private TimestampedEntry set(SeaTunnelRow row) {
     RowKey key = keys.encode(row);
     try {
       long micros = micros(row);

@@ -23,6 +23,11 @@ class CellLayout implements Serializable {
   int timestamp;
   int value;
 
+  /** These two are -1 unless the rows are changes. */
+  int endTimestamp;
+
+  int continues;
+
   static CellLayout from(JobOptions options, Upstream upstream, List<Integer> keyFields) {
     CellLayout layout =
         new CellLayout(
@@ -35,9 +40,17 @@ class CellLayout implements Serializable {
                 FieldType.Kind.BYTES,
                 FieldType.Kind.STRING),
             find(options, upstream, CellFields.TIMESTAMP, FieldType.Kind.BIGINT),
-            find(options, upstream, CellFields.VALUE, FieldType.Kind.BYTES, FieldType.Kind.STRING));
+            find(options, upstream, CellFields.VALUE, FieldType.Kind.BYTES, FieldType.Kind.STRING),
+            findIfThere(options, upstream, CellFields.END_TIMESTAMP, FieldType.Kind.BIGINT),
+            findIfThere(options, upstream, CellFields.CONTINUES, FieldType.Kind.BOOLEAN));
     List<Integer> own =
-        Arrays.asList(layout.family, layout.qualifier, layout.timestamp, layout.value);
+        Arrays.asList(
+            layout.family,
+            layout.qualifier,
+            layout.timestamp,
+            layout.value,
+            layout.endTimestamp,
+            layout.continues);
     for (int index = 0; index < upstream.fields().size(); index++) {
       if (!own.contains(index) && !keyFields.contains(index)) {
         throw options.invalid(
@@ -67,5 +80,10 @@ class CellLayout implements Serializable {
           "option cell_mode needs a field " + name + " of a type in " + Arrays.toString(kinds));
     }
     return index;
+  }
+
+  private static int findIfThere(
+      JobOptions options, Upstream upstream, String name, FieldType.Kind kind) {
+    return Field.indexOf(upstream.fields(), name) < 0 ? -1 : find(options, upstream, name, kind);
   }
 }

@@ -3,7 +3,9 @@ package io.cloudconnectors.bigtable.sink;
 import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.LateEffect;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
+import lombok.Setter;
 
 /**
  * An entry whose mutations all have one timestamp. Bigtable shows a column's newest cell, and our
@@ -16,6 +18,7 @@ final class TimestampedEntry extends Entry {
   private final long micros;
   private final long sets;
   private final long deletes;
+  @Getter @Setter private boolean continues;
 
   TimestampedEntry(RowKey key, byte[] bytes, int mutations, long micros, long sets, long deletes) {
     super(key, bytes, mutations, false);

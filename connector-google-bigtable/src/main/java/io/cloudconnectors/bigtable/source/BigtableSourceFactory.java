@@ -2,11 +2,13 @@ package io.cloudconnectors.bigtable.source;
 
 import io.cloudconnectors.bigtable.BigtableOptions;
 import io.cloudconnectors.bigtable.client.TableAddress;
+import io.cloudconnectors.bigtable.stream.ChangeStreamTable;
 import io.cloudconnectors.core.option.JobOptions;
 import io.cloudconnectors.core.option.OptionBuilders;
 import io.cloudconnectors.core.source.SourceOptions;
 import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.seatunnel.api.configuration.Option;
 import org.apache.seatunnel.api.configuration.Options;
@@ -66,10 +68,35 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
           .defaultValue(-1L)
           .withDescription("The most rows of each split, if above 0.");
 
+  private static final Option<ReadMode> READ_MODE =
+      Options.key("read_mode")
+          .enumType(ReadMode.class)
+          .defaultValue(ReadMode.SNAPSHOT)
+          .withDescription(
+              "Whether the table's rows are read, its changes, or one after the other.");
+  private static final Option<StartMode> START_MODE =
+      Options.key("start_mode")
+          .enumType(StartMode.class)
+          .defaultValue(StartMode.EARLIEST)
+          .withDescription("Where read_mode = stream begins when the job has no checkpoint.");
+
+  enum ReadMode {
+    SNAPSHOT,
+    STREAM,
+    SNAPSHOT_AND_STREAM
+  }
+
+  enum StartMode {
+    EARLIEST,
+    LATEST
+  }
+
   public BigtableSourceFactory() {
     super(
         BigtableOptions.PLUGIN,
         BigtableOptions.ALL,
+        READ_MODE,
+        START_MODE,
         START_ROWKEY,
         END_ROWKEY,
         ROWKEY_PREFIXES,
@@ -84,7 +111,37 @@ public final class BigtableSourceFactory extends PipelineSourceFactory {
 
   @Override
   protected SourceTable table(JobOptions options) {
-    return BigtableSourceTable.plan(BigtableSourceSettings.from(options));
+    ReadMode mode = options.get(READ_MODE);
+    if (mode != ReadMode.STREAM && options.has(START_MODE)) {
+      throw options.invalid("option start_mode needs read_mode = stream");
+    }
+    for (Option<?> narrowing :
+        Arrays.asList(
+            START_ROWKEY,
+            END_ROWKEY,
+            ROWKEY_PREFIXES,
+            ROWKEY_RANGES,
+            ROWKEY_REGEX,
+            START_TIMESTAMP,
+            END_TIMESTAMP,
+            MAX_VERSIONS,
+            SCAN_ROW_LIMIT,
+            BigtableOptions.AUTHORIZED_VIEW_ID)) {
+      if (mode != ReadMode.SNAPSHOT && options.has(narrowing)) {
+        throw options.invalid(
+            "option "
+                + narrowing.key()
+                + " needs read_mode = snapshot, since a stream has the changes of the whole table");
+      }
+    }
+    BigtableSourceTable rows = BigtableSourceTable.plan(BigtableSourceSettings.from(options));
+    return mode == ReadMode.SNAPSHOT
+        ? rows
+        : ChangeStreamTable.plan(
+            rows,
+            mode == ReadMode.STREAM
+                ? ChangeStreamTable.Start.valueOf(options.get(START_MODE).name())
+                : ChangeStreamTable.Start.SNAPSHOT);
   }
 
   @Override

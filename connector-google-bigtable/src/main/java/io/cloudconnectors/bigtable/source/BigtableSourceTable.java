@@ -1,32 +1,41 @@
 package io.cloudconnectors.bigtable.source;
 
 import com.google.bigtable.admin.v2.ColumnFamily;
+import io.cloudconnectors.bigtable.client.TableAddress;
 import io.cloudconnectors.bigtable.client.TableClient;
 import io.cloudconnectors.bigtable.client.TableDefinition;
+import io.cloudconnectors.bigtable.codec.Cell;
 import io.cloudconnectors.bigtable.codec.CellFields;
 import io.cloudconnectors.bigtable.codec.Column;
 import io.cloudconnectors.bigtable.codec.FamilyNotes;
 import io.cloudconnectors.bigtable.codec.RowKey;
+import io.cloudconnectors.bigtable.stream.ScannedTable;
+import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.source.Schemas;
 import io.cloudconnectors.core.source.SourceSession;
-import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.ValueLimits;
 import io.cloudconnectors.core.value.FieldHint;
 import io.cloudconnectors.core.value.FieldType;
 import io.cloudconnectors.core.value.TableHints;
+import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import lombok.AccessLevel;
+import lombok.Getter;
 import lombok.RequiredArgsConstructor;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
+import org.jspecify.annotations.Nullable;
 
 /** The plan for scanning one table. */
 @RequiredArgsConstructor(access = AccessLevel.PRIVATE)
 @SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
-final class BigtableSourceTable implements SourceTable {
+final class BigtableSourceTable implements ScannedTable {
   private static final long serialVersionUID = 1L;
 
   /** These are enough to keep every fetching thread busy although splits take unequal times. */
@@ -41,7 +50,7 @@ final class BigtableSourceTable implements SourceTable {
   private final TimeWindow window;
 
   private final List<Tablets> tablets;
-  private final Map<String, ColumnFamily> families;
+  @Getter private final Map<String, ColumnFamily> families;
 
   static BigtableSourceTable plan(BigtableSourceSettings settings) {
     try (TableClient client = settings.address().open()) {
@@ -138,6 +147,46 @@ final class BigtableSourceTable implements SourceTable {
         settings.rowLimit(),
         this::decoder,
         settings.address().open());
+  }
+
+  /** Only a stream has a state. */
+  @Override
+  public void checkContinues(byte[] firstState) {
+    if (firstState.length > 0) {
+      throw ConnectorException.invalidJob(
+          "The checkpoint is of a job that read the stream of "
+              + name()
+              + "; restore it with the same read_mode, or start the job afresh");
+    }
+  }
+
+  @Override
+  public TableAddress address() {
+    return settings.address();
+  }
+
+  @Override
+  public boolean isCellMode() {
+    return settings.layout() == null && !settings.sampled();
+  }
+
+  @Override
+  public @Nullable Set<String> familiesRead() {
+    RowLayout layout = settings.layout();
+    return layout == null ? null : Column.families(layout.columns());
+  }
+
+  @Override
+  public void lookUp(
+      TableClient client, Collection<RowKey> keys, BiConsumer<RowKey, List<Cell>> rows)
+      throws IOException {
+    WholeRows.read(client, keys, ScanFilter.of(settings, window), rows);
+  }
+
+  @Override
+  public RowMaker rowMaker() {
+    Decoder decoder = decoder(Position.fromBytes(null));
+    return (key, cells, batch) -> WholeRows.replay(key, cells, decoder, batch);
   }
 
   private Decoder decoder(Position start) {

@@ -68,6 +68,20 @@ public final class WholeRows implements Decoder {
     }
   }
 
+  /** Shows a row to another decoder, as if it came from the service. */
+  static void replay(RowKey key, List<Cell> cells, Decoder decoder, RowBatch batch) {
+    long bytes = key.bytes().length;
+    decoder.begin(key);
+    for (Cell cell : cells) {
+      byte[] family = Utf8.encode(cell.family());
+      decoder.family(family, 0, family.length);
+      decoder.qualifier(cell.qualifier().toByteArray(), 0, cell.qualifier().size());
+      decoder.cell(cell.micros(), cell.value().toByteArray(), 0, cell.value().size());
+      bytes += (long) cell.qualifier().size() + cell.value().size();
+    }
+    decoder.finish(bytes, batch);
+  }
+
   @Override
   public void begin(RowKey next) {
     key = next;

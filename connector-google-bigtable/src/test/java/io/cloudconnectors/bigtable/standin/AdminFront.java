@@ -25,6 +25,7 @@ import io.grpc.protobuf.ProtoUtils;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -57,13 +58,16 @@ final class AdminFront implements BindableService {
 
   private final Channel emulator;
   private final FaultInjector injector;
+  private final StreamFront streams;
   private final Supplier<Quirks> quirks;
   private final Set<String> changing = ConcurrentHashMap.newKeySet();
   private final AtomicInteger calls = new AtomicInteger();
 
-  AdminFront(Channel emulator, FaultInjector injector, Supplier<Quirks> quirks) {
+  AdminFront(
+      Channel emulator, FaultInjector injector, StreamFront streams, Supplier<Quirks> quirks) {
     this.emulator = emulator;
     this.injector = injector;
+    this.streams = streams;
     this.quirks = quirks;
   }
 
@@ -95,13 +99,27 @@ final class AdminFront implements BindableService {
   @Override
   public ServerServiceDefinition bindService() {
     return ServerServiceDefinition.builder(SERVICE)
-        .addMethod(GET, handler(request -> withStateTypes(relay(GET, request))))
+        .addMethod(
+            GET, handler(request -> withStateTypes(withStream(request, relay(GET, request)))))
         .addMethod(LIST, handler(request -> relay(LIST, request)))
         .addMethod(CREATE, handler(this::create))
         .addMethod(MODIFY, handler(this::modify))
         .addMethod(DELETE, handler(request -> relay(DELETE, request)))
         .addMethod(DROP_ROWS, handler(request -> relay(DROP_ROWS, request)))
         .build();
+  }
+
+  /** Only the full view is known to have the stream's setting. */
+  private Table withStream(GetTableRequest request, Table table) {
+    MockChangeStream stream = streams.streams().get(request.getName());
+    Table.Builder described = table.toBuilder();
+    if (stream != null && request.getView() == Table.View.FULL) {
+      described
+          .getChangeStreamConfigBuilder()
+          .getRetentionPeriodBuilder()
+          .setSeconds(stream.retention().toSeconds());
+    }
+    return described.build();
   }
 
   /** The service adds the type of each aggregate's state. */
@@ -122,6 +140,19 @@ final class AdminFront implements BindableService {
 
   private Table create(CreateTableRequest request) {
     request.getTable().getColumnFamiliesMap().forEach(ServiceLimits::check);
+    if (request.getTable().hasChangeStreamConfig()) {
+      streams
+          .streams()
+          .put(
+              request.getParent() + "/tables/" + request.getTableId(),
+              new MockChangeStream(
+                  Duration.ofSeconds(
+                      request
+                          .getTable()
+                          .getChangeStreamConfig()
+                          .getRetentionPeriod()
+                          .getSeconds())));
+    }
     return relay(CREATE, request);
   }
 

@@ -1,5 +1,10 @@
 package io.cloudconnectors.bigtable.standin;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.bigtable.v2.BigtableGrpc;
+import com.google.bigtable.v2.MutateRowsRequest;
+import com.google.bigtable.v2.MutateRowsResponse;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminClient;
 import com.google.cloud.bigtable.admin.v2.BigtableTableAdminSettings;
 import com.google.cloud.bigtable.admin.v2.models.ColumnFamily;
@@ -7,11 +12,9 @@ import com.google.cloud.bigtable.admin.v2.models.CreateTableRequest;
 import com.google.cloud.bigtable.admin.v2.models.GCRules;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.BigtableDataSettings;
-import com.google.cloud.bigtable.data.v2.models.BulkMutation;
 import com.google.cloud.bigtable.data.v2.models.Query;
 import com.google.cloud.bigtable.data.v2.models.Row;
 import com.google.cloud.bigtable.data.v2.models.RowCell;
-import com.google.cloud.bigtable.data.v2.models.RowMutation;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.cloud.bigtable.data.v2.models.TableId;
 import com.google.cloud.bigtable.data.v2.stub.EnhancedBigtableStubSettings.DirectPathConfig;
@@ -31,18 +34,21 @@ import io.grpc.ServerInterceptors;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Google's emulator behind a front that adds Bigtable's limits and faults. */
 public final class BigtableStandIn extends GatedStandIn {
@@ -62,6 +68,7 @@ public final class BigtableStandIn extends GatedStandIn {
   private final BigtableTableAdminClient admin;
   private final AdminFront adminFront;
   private final DataFront dataFront;
+  private final StreamFront streamFront;
   private volatile Quirks quirks = Quirks.NONE;
   private final Server server;
 
@@ -86,13 +93,19 @@ public final class BigtableStandIn extends GatedStandIn {
                   .setProjectId(PROJECT)
                   .setInstanceId(INSTANCE)
                   .build());
-      adminFront = new AdminFront(channel, injector, () -> quirks);
-      dataFront = new DataFront(channel, injector, adminFront, () -> quirks);
+      streamFront = new StreamFront(BigtableGrpc.newBlockingStub(channel), injector);
+      adminFront = new AdminFront(channel, injector, streamFront, () -> quirks);
+      dataFront = new DataFront(channel, injector, adminFront, streamFront, () -> quirks);
       server = front(InsecureServerCredentials.create()).build().start();
       openGateway(server.getPort());
     } catch (IOException | TimeoutException | InterruptedException e) {
       throw new IllegalStateException("Cannot start the Bigtable emulator", e);
     }
+  }
+
+  /** Google's client in front of the faults and the change streams. The caller closes it. */
+  public BigtableDataClient openClient() throws IOException {
+    return BigtableDataClient.create(dataSettings(server.getPort()));
   }
 
   private static BigtableDataSettings dataSettings(int port) {
@@ -211,20 +224,73 @@ public final class BigtableStandIn extends GatedStandIn {
   @Override
   public void load(String table, List<LedgerRow> rows) {
     for (List<LedgerRow> batch : Lists.partition(rows, 1000)) {
-      BulkMutation bulk = BulkMutation.create(TableId.of(table));
-      for (LedgerRow row : batch) {
-        bulk.add(
-            RowMutationEntry.create(row.id())
-                .setCell("cf", ByteString.copyFromUtf8("version"), 1000, row.version())
-                .setCell("cf", "payload", 1000, row.payload()));
-      }
-      data.bulkMutateRows(bulk);
+      mutate(
+          table,
+          batch.stream()
+              .map(row ->
+                  RowMutationEntry.create(row.id())
+                      .setCell("cf", ByteString.copyFromUtf8("version"), 1000, row.version())
+                      .setCell("cf", "payload", 1000, row.payload()))
+              .toArray(RowMutationEntry[]::new));
     }
   }
 
   @Override
   public void delete(String table, List<String> ids) {
-    ids.forEach(id -> data.mutateRow(RowMutation.create(TableId.of(table), id).deleteRow()));
+    mutate(
+        table,
+        ids.stream()
+            .map(id -> RowMutationEntry.create(id).deleteRow())
+            .toArray(RowMutationEntry[]::new));
+  }
+
+  /** Writes past the faults, but not past the table's change stream. */
+  public void mutate(String table, RowMutationEntry... entries) {
+    assertThat(
+            streamFront.apply(
+                MutateRowsRequest.newBuilder()
+                    .setTableName(path(table))
+                    .addAllEntries(Stream.of(entries).map(RowMutationEntry::toProto).toList())
+                    .build()))
+        .flatMap(MutateRowsResponse::getEntriesList)
+        .allMatch(entry -> entry.getStatus().getCode() == 0);
+  }
+
+  private static String path(String table) {
+    return "projects/" + PROJECT + "/instances/" + INSTANCE + "/tables/" + table;
+  }
+
+  @Override
+  public void enableStream(String table) {
+    enableStream(table, Duration.ofDays(1));
+  }
+
+  public MockChangeStream enableStream(String table, Duration retention) {
+    return streamFront
+        .streams()
+        .computeIfAbsent(path(table), none -> new MockChangeStream(retention));
+  }
+
+  /** Any partition may split, merge or shift, at keys that ledgers have. */
+  @Override
+  public void reshard(String table, long seed) {
+    Random random = new Random(seed);
+    streamFront
+        .streams()
+        .get(path(table))
+        .partitionAt(
+            Stream.of(
+                    "k000000010",
+                    "k000000020",
+                    "k000000100",
+                    "k000000200",
+                    "key-1",
+                    "key-2",
+                    "key-25",
+                    "key-3",
+                    "key-5")
+                .filter(key -> random.nextBoolean())
+                .toList());
   }
 
   @Override

@@ -2,8 +2,12 @@ package io.cloudconnectors.bigtable.standin;
 
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.v2.BigtableGrpc;
+import com.google.bigtable.v2.GenerateInitialChangeStreamPartitionsRequest;
+import com.google.bigtable.v2.GenerateInitialChangeStreamPartitionsResponse;
 import com.google.bigtable.v2.MutateRowsRequest;
 import com.google.bigtable.v2.MutateRowsResponse;
+import com.google.bigtable.v2.ReadChangeStreamRequest;
+import com.google.bigtable.v2.ReadChangeStreamResponse;
 import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.ReadRowsResponse;
 import com.google.bigtable.v2.ReadRowsResponse.CellChunk;
@@ -40,13 +44,20 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
   private final BigtableGrpc.BigtableBlockingStub emulator;
   private final FaultInjector injector;
   private final AdminFront tables;
+  private final StreamFront streams;
   private final Supplier<Quirks> quirks;
   private final AtomicInteger idleStreams = new AtomicInteger();
 
-  DataFront(Channel emulator, FaultInjector injector, AdminFront tables, Supplier<Quirks> quirks) {
+  DataFront(
+      Channel emulator,
+      FaultInjector injector,
+      AdminFront tables,
+      StreamFront streams,
+      Supplier<Quirks> quirks) {
     this.emulator = BigtableGrpc.newBlockingStub(emulator);
     this.injector = injector;
     this.tables = tables;
+    this.streams = streams;
     this.quirks = quirks;
   }
 
@@ -75,6 +86,19 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
     } catch (StatusRuntimeException e) {
       reply.onError(e);
     }
+  }
+
+  @Override
+  public void generateInitialChangeStreamPartitions(
+      GenerateInitialChangeStreamPartitionsRequest request,
+      StreamObserver<GenerateInitialChangeStreamPartitionsResponse> reply) {
+    streams.listPartitions(request, reply);
+  }
+
+  @Override
+  public void readChangeStream(
+      ReadChangeStreamRequest request, StreamObserver<ReadChangeStreamResponse> reply) {
+    streams.read(request, (ServerCallStreamObserver<ReadChangeStreamResponse>) reply);
   }
 
   @Override
@@ -127,7 +151,7 @@ final class DataFront extends BigtableGrpc.BigtableImplBase {
           .setStatus(StatusProto.fromStatusAndTrailers(status, null));
     }
     if (accepted.getEntriesCount() > 0) {
-      emulator.mutateRows(accepted.build()).forEachRemaining(DataFront::requireApplied);
+      streams.apply(accepted.build()).forEach(DataFront::requireApplied);
     }
     return response.build();
   }

@@ -1,14 +1,17 @@
 package io.cloudconnectors.bench.bigtable;
 
+import com.google.bigtable.admin.v2.ChangeStreamConfig;
 import com.google.bigtable.admin.v2.ColumnFamily;
 import com.google.bigtable.admin.v2.GetTableRequest;
 import com.google.bigtable.admin.v2.Table;
+import com.google.bigtable.v2.ReadChangeStreamRequest;
 import com.google.bigtable.v2.ReadRowsRequest;
 import com.google.bigtable.v2.RowFilter;
 import com.google.bigtable.v2.RowRange;
 import com.google.bigtable.v2.SampleRowKeysRequest;
 import com.google.bigtable.v2.SampleRowKeysResponse;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.util.Durations;
 import io.cloudconnectors.bench.Calls;
 import io.cloudconnectors.bench.Server;
 import io.cloudconnectors.bench.Verdict;
@@ -38,7 +41,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tables with one family, and the calls GetTable, MutateRows, SampleRowKeys and ReadRows. */
+/** Tables with one family, with the calls that describe, write, scan and follow them. */
 final class BigtableServer extends HandlerRegistry implements Server {
   static final String TABLE = "bench";
 
@@ -51,8 +54,11 @@ final class BigtableServer extends HandlerRegistry implements Server {
   /** It holds the rows that are expected of the others. */
   static final String FILLED = "filled";
 
+  private static final Rows NONE = new Rows(Shape.LEDGER, 0);
   private static final byte[] DESCRIPTION =
       Table.newBuilder()
+          .setChangeStreamConfig(
+              ChangeStreamConfig.newBuilder().setRetentionPeriod(Durations.fromDays(1)))
           .putColumnFamilies(Cells.FAMILY, ColumnFamily.getDefaultInstance())
           .build()
           .toByteArray();
@@ -65,10 +71,12 @@ final class BigtableServer extends HandlerRegistry implements Server {
   private final Map<String, Mutations> mutations = new ConcurrentHashMap<>();
   private final Map<String, Pages> pages = new ConcurrentHashMap<>();
 
+  private final ChangeLog changes;
   private volatile String written = TABLE;
   private final io.grpc.Server listener;
 
-  private BigtableServer(Rows expected, Rows held, Calls calls) throws IOException {
+  private BigtableServer(Rows expected, Rows held, Rows changed, Calls calls) throws IOException {
+    this.changes = new ChangeLog(changed);
     this.calls = calls;
     this.expected = expected;
     this.held = held;
@@ -84,15 +92,19 @@ final class BigtableServer extends HandlerRegistry implements Server {
   }
 
   static Server expecting(Rows rows, Calls calls) throws IOException {
-    return new BigtableServer(rows, new Rows(Shape.LEDGER, 0), calls);
+    return new BigtableServer(rows, NONE, NONE, calls);
   }
 
   static Server holding(Rows rows, Calls calls) throws IOException {
-    return new BigtableServer(new Rows(Shape.LEDGER, 0), rows, calls);
+    return new BigtableServer(NONE, rows, NONE, calls);
   }
 
   static Server copying(Rows rows, Calls calls) throws IOException {
-    return new BigtableServer(rows, rows, calls);
+    return new BigtableServer(rows, rows, NONE, calls);
+  }
+
+  static Server streaming(Rows rows, Calls calls) throws IOException {
+    return new BigtableServer(NONE, NONE, rows, calls);
   }
 
   private Mutations mutations(String table) {
@@ -149,6 +161,8 @@ final class BigtableServer extends HandlerRegistry implements Server {
       case "MutateRows" -> List.of(write(request)).iterator();
       case "ReadRows" -> read(ReadRowsRequest.parseFrom(request));
       case "SampleRowKeys" -> sample(SampleRowKeysRequest.parseFrom(request));
+      case "GenerateInitialChangeStreamPartitions" -> changes.partitions();
+      case "ReadChangeStream" -> changes.read(ReadChangeStreamRequest.parseFrom(request), calls);
       case "GetTable" -> describe(GetTableRequest.parseFrom(request));
       default -> throw Status.UNIMPLEMENTED.withDescription(method).asRuntimeException();
     };

@@ -24,7 +24,14 @@ public final class BigtableSuite implements Suite {
         new Race("Bigtable", Race.Direction.WRITE, 4_000_000, BigtableServer::expecting, writers()),
         new Race("Bigtable", Race.Direction.READ, 8_000_000, BigtableServer::holding, readers()),
         new Race(
-            "Bigtable", Race.Direction.COPY, 2_000_000, BigtableServer::copying, Modes.copies()));
+            "Bigtable", Race.Direction.COPY, 2_000_000, BigtableServer::copying, Modes.copies()),
+        // A stream's rows are cells, which make whole records in each shape.
+        new Race(
+            "Bigtable",
+            Race.Direction.STREAM,
+            16 * 9 * 99 * 1000,
+            BigtableServer::streaming,
+            Modes.followers()));
   }
 
   private static List<Contender> writers() {

@@ -14,6 +14,7 @@ import io.cloudconnectors.testkit.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.api.table.type.SeaTunnelRowType;
@@ -55,6 +56,23 @@ final class Modes {
             "cell mode",
             trial ->
                 new Job().flow(byCell(trial), byCell(trial).with("table", BigtableServer.CELLS))));
+  }
+
+  static List<Contender> followers() {
+    BiFunction<SeaTunnelRowType, SeaTunnelRow, Object[]> changes =
+        (type, row) -> ChangeLog.change(codec(type), row);
+    return List.of(
+        Contender.ours(
+                Service.BIGTABLE,
+                trial ->
+                    reading(trial, byCell(trial).with("read_mode", "stream"))
+                        .env("job.mode", "STREAMING")
+                        .env("checkpoint.interval", 2000)
+                        .env("job.retry.times", 0))
+            .withEnding(ChangeLog.ENDING)
+            .withReadAs(changes),
+        Contender.program("Google's client, a thread a partition", ClientStream.class)
+            .withReadAs(changes));
   }
 
   private static Contender mode(String name, Contender.Jobs jobs) {

@@ -54,6 +54,23 @@ public final class DynamoDbSuite implements Suite {
             List.of(
                 following(trial -> reading(trial, changes(trial))),
                 Contender.program("SDK, a thread a shard", SdkStream.class))),
+        new Race(
+            "DynamoDB",
+            Race.Direction.EXPORT,
+            4_000_000,
+            ExportServer::new,
+            List.of(
+                Contender.ours(
+                    Service.DYNAMODB,
+                    trial ->
+                        reading(
+                            trial,
+                            source(trial)
+                                .with("read_mode", "export")
+                                .with(
+                                    "export_path",
+                                    "s3://" + ExportServer.BUCKET + "/" + ExportServer.FOLDER))),
+                Contender.program("SDK, gzip and Jackson", SdkExport.class))),
         // So few that every shard falls idle between two of them, which is the slowest case.
         new Race(
             "DynamoDB",

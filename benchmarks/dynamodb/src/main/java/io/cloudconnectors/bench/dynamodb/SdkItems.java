@@ -66,7 +66,7 @@ final class SdkItems {
     };
   }
 
-  private static SeaTunnelDataType<?> element(SeaTunnelDataType<?> type) {
+  static SeaTunnelDataType<?> element(SeaTunnelDataType<?> type) {
     return type instanceof MapType<?, ?> map
         ? map.getValueType()
         : ((ArrayType<?, ?>) type).getElementType();

@@ -9,6 +9,7 @@ import io.cloudconnectors.core.sink.Entry;
 import io.cloudconnectors.core.sink.Sender;
 import io.cloudconnectors.core.sink.SinkSettings;
 import io.cloudconnectors.core.sink.TableAdmin;
+import java.util.Collections;
 import java.util.function.Consumer;
 import lombok.RequiredArgsConstructor;
 
@@ -29,7 +30,8 @@ public final class BulkWrite implements TableAdmin.BulkWriter {
             new Target(
                 "write to " + table, new Tally(), sender, retries, limits, new TableActivity()));
     try {
-      producer.accept(entry -> pipeline.write(buffer, new PendingEntry(entry, null), null));
+      producer.accept(
+          entry -> pipeline.write(buffer, new PendingEntry(entry, null), Collections.emptyList()));
       pipeline.drain();
       // A delete that landed late would remove a row that the job has written since.
       pipeline.waitOutUnanswered(buffer);

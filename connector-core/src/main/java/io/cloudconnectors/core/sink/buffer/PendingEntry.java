@@ -16,7 +16,10 @@ public final class PendingEntry {
   /** Describes the entry's row in a dead letter. It is null if a bad row fails the job. */
   private final Json.@Nullable Content deadLetter;
 
-  /** Whether the key's next entry is the other half of an update, and must share its request. */
+  /**
+   * Whether the key's next entry belongs with it, as the other half of an update does, and must
+   * share its request.
+   */
   private final boolean firstHalf;
 
   public PendingEntry(Entry entry, Json.@Nullable Content deadLetter) {

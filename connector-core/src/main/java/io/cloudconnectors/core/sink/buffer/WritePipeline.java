@@ -116,10 +116,10 @@ public final class WritePipeline {
   /**
    * Blocks while the table's backlog or the memory budget is full.
    *
-   * @param secondHalf the rest of an update, which is queued in the same step so that no request
-   *     leaves between the two
+   * @param rest what belongs with the entry, which is queued in the same step so that no request
+   *     leaves between them
    */
-  public void write(TableBuffer buffer, PendingEntry entry, @Nullable PendingEntry secondHalf) {
+  public void write(TableBuffer buffer, PendingEntry entry, List<PendingEntry> rest) {
     lock.lock();
     try {
       check();
@@ -138,8 +138,8 @@ public final class WritePipeline {
       long now = Ticker.now();
       long before = buffer.heapBytes();
       boolean changed = buffer.add(entry, now);
-      if (secondHalf != null) {
-        changed |= buffer.add(secondHalf, now);
+      for (int i = 0; i < rest.size(); i++) {
+        changed |= buffer.add(rest.get(i), now);
       }
       heapBytes += buffer.heapBytes() - before;
       if (changed) {

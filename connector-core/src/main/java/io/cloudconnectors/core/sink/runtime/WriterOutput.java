@@ -15,7 +15,10 @@ import io.cloudconnectors.core.sink.buffer.WritePipeline;
 import io.cloudconnectors.core.value.Json;
 import io.cloudconnectors.core.verify.VerifiableTable;
 import io.cloudconnectors.core.verify.runtime.Verifier;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import lombok.Getter;
 import lombok.extern.slf4j.Slf4j;
@@ -32,6 +35,9 @@ final class WriterOutput {
   private final SinkMode mode;
   private final Tally tally = new Tally();
   private final Target writes;
+
+  /** The entries so far of a change that {@linkplain Entry#continues continues}. */
+  private final List<PendingEntry> together = new ArrayList<>();
 
   /** It is null unless the job compares. */
   private final @Nullable Target lookups;
@@ -120,12 +126,37 @@ final class WriterOutput {
   }
 
   void write(PendingEntry entry, @Nullable PendingEntry secondHalf) {
-    if (lookupBuffer == null) {
-      pipeline.write(buffer, entry, secondHalf);
+    if (!together.isEmpty()
+        && !Objects.equals(together.get(0).entry().key(), entry.entry().key())) {
+      writeTogether();
+    }
+    if (lookupBuffer == null && (entry.entry().continues() || !together.isEmpty())) {
+      together.add(entry);
+      if (!entry.entry().continues()) {
+        writeTogether();
+      }
+    } else if (lookupBuffer == null) {
+      pipeline.write(
+          buffer,
+          entry,
+          secondHalf == null ? Collections.emptyList() : Collections.singletonList(secondHalf));
     } else {
       writeRepairs(lookupBuffer);
-      pipeline.write(lookupBuffer, verifierOf(lookupBuffer).check(entry), null);
+      pipeline.write(lookupBuffer, verifierOf(lookupBuffer).check(entry), Collections.emptyList());
     }
+  }
+
+  /**
+   * A transform may have dropped the last of them, so they also go when another key or a checkpoint
+   * comes.
+   */
+  private void writeTogether() {
+    List<PendingEntry> entries = new ArrayList<>(together);
+    together.clear();
+    for (int i = 0; i < entries.size() - 1; i++) {
+      entries.set(i, entries.get(i).asFirstHalf());
+    }
+    pipeline.write(buffer, entries.get(0), entries.subList(1, entries.size()));
   }
 
   /**
@@ -140,7 +171,7 @@ final class WriterOutput {
         for (PendingEntry next = verifier.nextRepair();
             next != null;
             next = verifier.nextRepair()) {
-          pipeline.write(buffer, next, null);
+          pipeline.write(buffer, next, Collections.emptyList());
         }
       }
     }
@@ -169,6 +200,9 @@ final class WriterOutput {
   }
 
   void drain() {
+    if (!together.isEmpty()) {
+      writeTogether();
+    }
     pipeline.drain();
     if (lookupBuffer != null) {
       writeRepairs(lookupBuffer);

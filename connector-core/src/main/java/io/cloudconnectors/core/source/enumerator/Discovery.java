@@ -84,6 +84,7 @@ final class Discovery implements AutoCloseable {
           () -> sessions.of(id).discover(known.stateOf(id), known.lineage().knownNames(id));
       listings.put(
           id, plan.retries().call("list the shards of " + sessions.table(id).name(), call));
+      sessions.of(id).checkUnfinished(known.stateOf(id), known.lineage().unfinishedNames(id));
     }
     return listings;
   }

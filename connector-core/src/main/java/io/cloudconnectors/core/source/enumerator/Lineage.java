@@ -1,9 +1,11 @@
 package io.cloudconnectors.core.source.enumerator;
 
+import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.state.StateInput;
 import io.cloudconnectors.core.state.StateOutput;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -41,6 +43,11 @@ final class Lineage {
    * milliseconds.
    */
   private final Map<String, Long> absences = new LinkedHashMap<>();
+
+  /**
+   * Since when each waiting piece has been seen, by the {@link Ticker}. No checkpoint keeps this.
+   */
+  private final Map<String, Long> piecesSince = new HashMap<>();
 
   /** The {@link Split#slot} of the next new split, or of the next family of them. */
   private int nextSlot;
@@ -108,10 +115,35 @@ final class Lineage {
     waiting.put(split.splitId(), split.withSlot(slot));
   }
 
+  /** Puts in the place of a table's waiting pieces whatever it makes of them. */
+  void join(String id, SourceTable table, long now) {
+    List<Split> pieces =
+        waiting.values().stream()
+            .filter(split -> split.table().equals(id) && table.isPiece(split))
+            .collect(Collectors.toList());
+    pieces.forEach(piece -> piecesSince.putIfAbsent(piece.splitId(), now));
+    for (Split joined :
+        table.join(
+            pieces,
+            piece -> Duration.ofNanos(now - piecesSince.getOrDefault(piece.splitId(), now)))) {
+      Split split = joined.withTable(id);
+      split.parentIds().forEach(waiting::remove);
+      split.parentIds().forEach(piecesSince::remove);
+      addIfNew(split);
+    }
+  }
+
   Set<String> knownNames(String table) {
+    return names(table, Stream.of(waiting.keySet(), active, finished));
+  }
+
+  Set<String> unfinishedNames(String table) {
+    return names(table, Stream.of(waiting.keySet(), active));
+  }
+
+  private static Set<String> names(String table, Stream<Set<String>> ids) {
     String prefix = table + "/";
-    return Stream.of(waiting.keySet(), active, finished)
-        .flatMap(Set::stream)
+    return ids.flatMap(Set::stream)
         .filter(id -> id.startsWith(prefix))
         .map(id -> id.substring(prefix.length()))
         .collect(Collectors.toSet());

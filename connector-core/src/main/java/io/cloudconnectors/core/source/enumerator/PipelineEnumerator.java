@@ -1,8 +1,10 @@
 package io.cloudconnectors.core.source.enumerator;
 
 import io.cloudconnectors.core.concurrent.DaemonThreads;
+import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.failure.ConnectorException;
+import io.cloudconnectors.core.source.SourceTable;
 import io.cloudconnectors.core.source.Split;
 import io.cloudconnectors.core.source.reader.ReadPlan;
 import io.cloudconnectors.core.source.reader.SplitsFinished;
@@ -137,11 +139,18 @@ public final class PipelineEnumerator implements SourceSplitEnumerator<Split, En
     synchronized (state) {
       if (discovery != null) {
         discovery.exchange(state);
+        plan.tables().forEach((id, table) -> state.lineage().join(id, table, Ticker.now()));
       }
       return state
           .lineage()
-          .release(split -> split.owner(parallelism) == reader, discovery != null);
+          .release(
+              split -> split.owner(parallelism) == reader && !isPiece(split), discovery != null);
     }
+  }
+
+  private boolean isPiece(Split split) {
+    SourceTable table = plan.tables().get(split.table());
+    return table != null && table.isPiece(split);
   }
 
   @Override

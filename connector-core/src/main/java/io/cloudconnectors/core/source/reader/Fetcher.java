@@ -233,6 +233,10 @@ final class Fetcher implements AutoCloseable {
           awaiting.add(this);
           Objects.requireNonNull(last.arrival()).whenComplete((response, e) -> resume());
           break;
+        case LISTENING:
+          turns.release();
+          turns.requestWhen(Objects.requireNonNull(last.arrival()), this);
+          break;
         case IDLE:
           yieldTurn(IDLE_PAUSE.nanosAfter(++idleTurns));
           break;

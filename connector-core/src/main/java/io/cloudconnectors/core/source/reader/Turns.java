@@ -5,10 +5,12 @@ import io.cloudconnectors.core.concurrent.Ticker;
 import io.cloudconnectors.core.flow.InFlightLimit;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Lets the splits of one reader take turns at being fetched. Only so many have a turn at once, and
@@ -43,6 +45,19 @@ final class Turns implements AutoCloseable {
   synchronized void request(Runnable fetch) {
     waiting.add(fetch);
     dispatch();
+  }
+
+  /** The same once something has happened, or after a second. */
+  void requestWhen(CompletionStage<?> event, Runnable fetch) {
+    AtomicBoolean requested = new AtomicBoolean();
+    Runnable once =
+        () -> {
+          if (!requested.getAndSet(true)) {
+            request(fetch);
+          }
+        };
+    after(TimeUnit.SECONDS.toNanos(1), once);
+    event.whenComplete((result, failure) -> once.run());
   }
 
   /** Ends the caller's turn. */

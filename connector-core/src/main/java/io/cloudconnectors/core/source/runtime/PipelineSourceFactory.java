@@ -37,7 +37,17 @@ public abstract class PipelineSourceFactory extends PluginFactory implements Tab
    * @param shared the options that the connector's sink has too
    */
   protected PipelineSourceFactory(String plugin, List<Option<?>> shared, Option<?>... own) {
-    super(plugin, "source", Arrays.asList(shared, Arrays.asList(own), SourceOptions.ALL));
+    this(plugin, shared, Collections.emptyList(), own);
+  }
+
+  /** The same with further groups of options. */
+  protected PipelineSourceFactory(
+      String plugin, List<Option<?>> shared, List<List<Option<?>>> groups, Option<?>... own) {
+    super(
+        plugin,
+        "source",
+        Stream.concat(Stream.of(shared, Arrays.asList(own), SourceOptions.ALL), groups.stream())
+            .collect(Collectors.toList()));
   }
 
   /** Plans one table, and fails for whatever can be known to be wrong before a row is read. */
