@@ -20,6 +20,10 @@ class OptionDocsTest {
   @Test
   void theSourcesPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new DynamoDbSourceFactory(), "dynamodb-source.md", "sources.md", "dynamodb-connection.md");
+        new DynamoDbSourceFactory(),
+        "dynamodb-source.md",
+        "dynamodb-exports.md",
+        "sources.md",
+        "dynamodb-connection.md");
   }
 }

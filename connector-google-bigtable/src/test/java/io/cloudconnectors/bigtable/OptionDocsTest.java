@@ -20,6 +20,10 @@ class OptionDocsTest {
   @Test
   void theSourcesPagesListItsOptions() throws IOException {
     OptionDocs.assertDocumented(
-        new BigtableSourceFactory(), "bigtable-source.md", "sources.md", "bigtable-connection.md");
+        new BigtableSourceFactory(),
+        "bigtable-source.md",
+        "bigtable-changes.md",
+        "sources.md",
+        "bigtable-connection.md");
   }
 }
