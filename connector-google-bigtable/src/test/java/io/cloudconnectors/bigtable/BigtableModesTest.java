@@ -15,6 +15,7 @@ import io.cloudconnectors.core.sink.runtime.PipelineSinkFactory;
 import io.cloudconnectors.core.source.runtime.PipelineSourceFactory;
 import io.cloudconnectors.core.standin.LedgerRow;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.junit.jupiter.api.Test;
 
@@ -62,5 +63,27 @@ class BigtableModesTest extends VerifyContract<BigtableStandIn> {
                     Tables.row("key-0", "other", "q", 1000L, "x"))))
         .hasMessageContaining("of 2 cells, 1 missing and 0 different; 2 only in the table");
     assertThat(service.families(table)).containsExactly("cf");
+  }
+
+  @Test
+  void repairSetsACellThatIsMissingBesideANewerOne() throws Exception {
+    String table = newName();
+    service.createTable(table, "cf");
+    service
+        .data()
+        .mutateRow(
+            RowMutation.create(TableId.of(table), "key").setCell("cf", "a", 5_000_000, "newer"));
+
+    SinkRun.write(
+        factory(),
+        options(table, "version_column = v, sink_mode = repair, recheck_after_ms = 0"),
+        Tables.of("rows", "fields { id = string, v = bigint, a = string, b = string }"),
+        List.of(Tables.row("key", 3000L, "older", "missing")));
+
+    var row = service.data().readRow(TableId.of(table), "key");
+    assertThat(
+            Stream.of("a", "b")
+                .map(column -> row.getCells("cf", column).getFirst().getValue().toStringUtf8()))
+        .containsExactly("newer", "missing");
   }
 }

@@ -43,13 +43,15 @@ public final class ExportFiles implements AutoCloseable {
    */
   InputStream open(String file) {
     return new SequenceInputStream(new Parts(file)) {
-      /** Java 8's GZIPInputStream looks for a further member only if this is above 0. */
+      // Java 8's GZIPInputStream looks for a further member only if this is above 0.
+
       @Override
       public int available() {
         return 1;
       }
 
-      /** The JDK's would fetch all parts that are left. */
+      // The JDK's would fetch all parts that are left.
+
       @Override
       public void close() {}
     };

@@ -14,6 +14,10 @@ public final class Figures {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
   }
 
+  public static String number(long number) {
+    return String.format(Locale.ROOT, "%,d", number);
+  }
+
   public static String number(double number) {
     return String.format(Locale.ROOT, "%,.0f", number);
   }

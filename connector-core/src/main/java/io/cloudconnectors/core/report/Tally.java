@@ -20,7 +20,10 @@ import lombok.Value;
 /**
  * What some tasks of a job have done with one table. The tallies of several add up. Thread-safe.
  */
-@SuppressWarnings("serial") // Its collections are the JDK's, which are serializable.
+@SuppressWarnings({
+  "serial",
+  "EnumOrdinal"
+}) // Its collections are serializable, and no ordinal is stored.
 public final class Tally implements Serializable {
   private static final long serialVersionUID = 1L;
   public static final StateFormat<Tally> FORMAT =

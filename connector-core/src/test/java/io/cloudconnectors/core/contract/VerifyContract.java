@@ -8,6 +8,7 @@ import io.cloudconnectors.core.sink.runtime.WriterState;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.core.standin.LedgerRow;
 import io.cloudconnectors.core.standin.StandIn;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import org.apache.seatunnel.api.table.type.RowKind;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -191,6 +193,20 @@ public abstract class VerifyContract<S extends StandIn> extends SinkModeContract
             .toList());
     assertThat(Duration.between(start, Instant.now())).isGreaterThan(Duration.ofSeconds(1));
     run.writer().abortPrepare();
+  }
+
+  @Test
+  void aCopyThatLacksItsBadRowsIsNotVerified(@TempDir Path letters) {
+    List<LedgerRow> rows = Tables.ledgerRows(2);
+    String table = newLedger(rows);
+    List<LedgerRow> input = List.of(rows.get(0), rows.get(1), new LedgerRow("", 1, "x"));
+
+    assertThatThrownBy(() ->
+            run(
+                table,
+                VERIFY + "on_bad_row = dead_letter, dead_letter_path = \"" + letters + "\"",
+                input))
+        .hasMessageContaining("0 only in the table; 1 bad row");
   }
 
   @Test

@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.aliyun.datahub.client.model.SubscriptionOffset;
+import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
+import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import io.cloudconnectors.datahub.DataHubTest;
+import io.cloudconnectors.datahub.sink.DataHubSinkFactory;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -18,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 import org.apache.seatunnel.common.constants.JobMode;
 import org.junit.jupiter.api.Test;
@@ -225,6 +229,35 @@ class PositionTest extends DataHubTest {
     add(topic, "d");
     assertThat(words(read(topic, options))).isEqualTo("cd");
     assertThat(read(topic, options)).isEmpty();
+  }
+
+  @Test
+  void aDryRunLeavesTheSubscriptionsRecordsForTheRealJob() throws Exception {
+    String topic = topicOf("a", "b");
+    String options =
+        "start_mode = subscription, subscription_id = "
+            + service.sdk().createSubscription(PROJECT, topic, "").getSubId();
+    JobContext job = new JobContext().setJobMode(JobMode.BATCH);
+    PipelineSource source =
+        SourceRun.build(
+            new DataHubSourceFactory(),
+            Tables.with(service.sourceOptions(topic), options),
+            JobMode.BATCH);
+    source.setJobContext(job);
+    var sink =
+        SinkRun.build(
+            new DataHubSinkFactory(),
+            Tables.with(service.sinkOptions(topic + "_copy"), "sink_mode = dry_run"),
+            Tables.LEDGER,
+            job);
+
+    try (SinkRun _ = new SinkRun(sink, 0, 1, List.of());
+        SourceRun run = new SourceRun(source, 1, null)) {
+      assertThat(words(run.toEnd())).isEqualTo("ab");
+      run.checkpoint();
+    }
+
+    assertThat(words(read(topic, options))).isEqualTo("ab");
   }
 
   @Test

@@ -60,6 +60,11 @@ final class Connection {
 
   private static final int STREAMS_PER_CHANNEL = 90;
 
+  /**
+   * The streams of a channel share its window, so the first ones each get a channel of their own.
+   */
+  private static final int UNSHARED_CHANNELS = 16;
+
   /** A thousand partitions that have a backlog each buffer this much. */
   private static final int STREAM_WINDOW_BYTES = 128 << 10;
 
@@ -77,7 +82,7 @@ final class Connection {
   private final Set<ManagedChannel> channels = ConcurrentHashMap.newKeySet();
 
   /** How many streams each channel carries that is for change streams. Guarded by this. */
-  private final Map<GrpcTransportChannel, Integer> streams = new IdentityHashMap<>();
+  private final IdentityHashMap<GrpcTransportChannel, Integer> streams = new IdentityHashMap<>();
 
   private final ConnectionSettings settings;
   private final @Nullable Credentials credentials;
@@ -113,9 +118,10 @@ final class Connection {
   synchronized GrpcTransportChannel takeStreamChannel() {
     GrpcTransportChannel free =
         streams.entrySet().stream()
-            .filter(channel -> channel.getValue() < STREAMS_PER_CHANNEL)
+            .filter(channel ->
+                channel.getValue() < (streams.size() < UNSHARED_CHANNELS ? 1 : STREAMS_PER_CHANNEL))
+            .min(Map.Entry.comparingByValue())
             .map(Map.Entry::getKey)
-            .findAny()
             .orElseGet(() ->
                 pool(
                     settings.dataEndpoint(),

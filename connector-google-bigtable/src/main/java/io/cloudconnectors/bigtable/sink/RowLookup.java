@@ -51,11 +51,13 @@ final class RowLookup implements Lookup {
         client,
         runs.keySet(),
         match == StoredRow.Match.CELL ? filter.versions() : filter.newest(),
-        (key, cells) ->
-            compareRun.accept(
-                Objects.requireNonNull(
-                    runs.remove(key), "the reply has a row that was not asked for"),
-                new StoredRow(cells, match)));
+        (key, cells) -> {
+          compareRun.accept(
+              Objects.requireNonNull(
+                  runs.remove(key), "the reply has a row that was not asked for"),
+              new StoredRow(cells, match));
+          return true;
+        });
     StoredRow absent = new StoredRow(null, match);
     runs.values().forEach(start -> compareRun.accept(start, absent));
     return comparisons;

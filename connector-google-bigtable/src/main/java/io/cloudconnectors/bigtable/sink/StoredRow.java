@@ -129,9 +129,18 @@ final class StoredRow {
     if (stored < 0 || stored == touched.get(0).micros()) {
       return Comparison.Precedence.NONE;
     }
-    return stored > touched.get(0).micros()
+    if (stored < touched.get(0).micros()) {
+      return Comparison.Precedence.ENTRY;
+    }
+    // A write would still set each column that has no newer cell.
+    return change.set().stream().allMatch(this::isOutranked)
         ? Comparison.Precedence.STORED
-        : Comparison.Precedence.ENTRY;
+        : Comparison.Precedence.NONE;
+  }
+
+  private boolean isOutranked(Cell cell) {
+    Cell found = places.get(place(cell));
+    return found != null && found.micros() >= cell.micros();
   }
 
   private Comparison.Difference difference(

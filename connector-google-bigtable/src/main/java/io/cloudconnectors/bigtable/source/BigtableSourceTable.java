@@ -25,7 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import lombok.AccessLevel;
 import lombok.Getter;
 import lombok.RequiredArgsConstructor;
@@ -177,10 +177,10 @@ final class BigtableSourceTable implements ScannedTable {
   }
 
   @Override
-  public void lookUp(
-      TableClient client, Collection<RowKey> keys, BiConsumer<RowKey, List<Cell>> rows)
+  public boolean lookUp(
+      TableClient client, Collection<RowKey> keys, BiPredicate<RowKey, List<Cell>> rows)
       throws IOException {
-    WholeRows.read(client, keys, ScanFilter.of(settings, window), rows);
+    return WholeRows.read(client, keys, ScanFilter.of(settings, window), rows);
   }
 
   @Override

@@ -16,7 +16,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiPredicate;
 import lombok.AccessLevel;
 import lombok.RequiredArgsConstructor;
 
@@ -38,19 +39,21 @@ public final class WholeRows implements Decoder {
 
   /**
    * Reads the rows of some keys in one attempt, and gives those that exist in the order of their
-   * keys.
+   * keys. It ends early, and returns false, once the taker has returned false.
    */
-  public static void read(
+  public static boolean read(
       TableClient client,
       Collection<RowKey> keys,
       RowFilter filter,
-      BiConsumer<RowKey, List<Cell>> rows)
+      BiPredicate<RowKey, List<Cell>> rows)
       throws IOException {
     RowSet.Builder set = RowSet.newBuilder();
     keys.forEach(each -> set.addRowKeys(Cell.view(each.bytes(), 0, each.bytes().length)));
+    AtomicBoolean wanted = new AtomicBoolean(true);
     ChunkReader chunks =
         new ChunkReader(
-            new WholeRows((key, cells, batch) -> rows.accept(key, cells)), RowKey.EMPTY);
+            new WholeRows((key, cells, batch) -> wanted.set(wanted.get() && rows.test(key, cells))),
+            RowKey.EMPTY);
     RowBatch unused = new RowBatch();
     Responses call =
         client.readFewRows(
@@ -61,8 +64,12 @@ public final class WholeRows implements Decoder {
       for (byte[] response = client.next(call); response != null; response = client.next(call)) {
         chunks.feed(response);
         chunks.readInto(unused);
+        if (!wanted.get()) {
+          return false;
+        }
       }
       chunks.requireNoOpenRow();
+      return true;
     } finally {
       call.cancel();
     }

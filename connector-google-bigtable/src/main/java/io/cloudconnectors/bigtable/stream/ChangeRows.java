@@ -1,7 +1,9 @@
 package io.cloudconnectors.bigtable.stream;
 
+import io.cloudconnectors.bigtable.codec.Cell;
+import io.cloudconnectors.bigtable.codec.RowKey;
 import io.cloudconnectors.core.source.RowBatch;
-import java.io.IOException;
+import java.util.List;
 
 /** Makes rows of one partition's changes, a batch at a time. */
 interface ChangeRows {
@@ -10,13 +12,11 @@ interface ChangeRows {
    *
    * @param late whether a change that was committed after it may have been given already
    */
-  void add(StreamRecord change, boolean late, RowBatch batch) throws IOException;
+  void add(StreamRecord change, boolean late, RowBatch batch);
 
-  /** Whether the batch is to take no further change. */
-  default boolean isFull() {
-    return false;
-  }
+  /** The keys of the changes that need their stored row. */
+  OwedRows owed();
 
-  /** Adds what is still owed for the changes so far. */
-  default void finish(RowBatch batch) throws IOException {}
+  /** Takes the stored row of such a key. */
+  void addStored(RowKey key, List<Cell> cells, RowBatch batch);
 }

@@ -49,6 +49,10 @@ public final class ChangeStreamTable implements SourceTable {
   private static final long serialVersionUID = 1L;
   static final String START_AFRESH =
       "; if that is past its retention, start the job afresh with read_mode = snapshot_and_stream";
+
+  /** The earliest start is this far inside the retention. */
+  static final Duration MARGIN = Duration.ofMinutes(15);
+
   private static final String STATE = "stream ";
   private static final Duration LONGEST_RETENTION = Duration.ofDays(7);
 
@@ -180,7 +184,7 @@ public final class ChangeStreamTable implements SourceTable {
    */
   private Instant wantedStart() {
     if (start == Start.EARLIEST) {
-      return plannedAt.minus(retention).plus(Duration.ofMinutes(15));
+      return plannedAt.minus(retention).plus(MARGIN);
     }
     return start == Start.LATEST ? plannedAt : plannedAt.minus(Duration.ofMinutes(5));
   }
@@ -278,7 +282,8 @@ public final class ChangeStreamTable implements SourceTable {
             : Snapshots.EMPTY;
       }
       Bookmark bookmark = Bookmark.of(split);
-      Instant reached = Instant.ofEpochMilli(bookmark.watermark() / 1000);
+      Instant reached =
+          Instant.ofEpochMilli(Math.max(bookmark.watermark(), bookmark.latestCommit()) / 1000);
       if (reached.plus(retention).isBefore(Instant.now())) {
         throw ConnectorException.failedCall(
             "Cannot read the change stream of "
@@ -290,13 +295,14 @@ public final class ChangeStreamTable implements SourceTable {
                 + " hours; start the job afresh with read_mode = snapshot_and_stream",
             null);
       }
+      OwedRows owed = new OwedRows(rows, client);
       PartitionCursor cursor =
           new PartitionCursor(
               client,
               bookmark,
               rows.isCellMode()
-                  ? new CellChanges(rows, client)
-                  : new RowChanges(rows, client, rows.rowMaker()),
+                  ? new CellChanges(owed, rows)
+                  : new RowChanges(owed, rows.rowMaker()),
               open::remove);
       open.add(cursor);
       return cursor;

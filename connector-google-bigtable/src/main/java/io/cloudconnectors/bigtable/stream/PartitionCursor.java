@@ -41,10 +41,13 @@ final class PartitionCursor implements Cursor {
   private String cluster;
 
   private long heardAt = Ticker.now();
+  private byte[] position;
+  private ReadChangeStreamResponse.@Nullable CloseStream close;
 
   PartitionCursor(
       TableClient client, Bookmark start, ChangeRows rows, Consumer<PartitionCursor> closed) {
     this.start = start;
+    this.position = start.toBytes();
     this.rows = rows;
     this.closed = closed;
     this.watermark = start.watermark();
@@ -65,8 +68,14 @@ final class PartitionCursor implements Cursor {
    */
   @Override
   public RowBatch fetch(RowBatch batch) throws IOException {
+    if (!rows.owed().isEmpty()) {
+      return finish(batch);
+    }
     boolean moved = false;
-    while (!batch.isFull() && !rows.isFull() && (!moved || !call.hasEnded())) {
+    while (close == null
+        && !batch.isFull()
+        && !rows.owed().isFull()
+        && (!moved || !call.hasEnded())) {
       CompletionStage<?> arrival = call.arrival();
       if (arrival != null && !moved) {
         return awaitMore(batch, arrival);
@@ -76,16 +85,13 @@ final class PartitionCursor implements Cursor {
       }
       StreamRecord record = read();
       if (record != null && record.close() != null) {
-        finish(batch);
-        return batch.endWith(Partitions.successors(bookmark(), record.close()));
-      }
-      if (record != null) {
+        close = record.close();
+      } else if (record != null) {
         take(record, batch);
         moved = true;
       }
     }
-    finish(batch);
-    return batch.end(bookmark().toBytes(), RowBatch.Next.YIELD);
+    return finish(batch);
   }
 
   private RowBatch awaitMore(RowBatch batch, CompletionStage<?> arrival) throws ServiceFailure {
@@ -123,7 +129,7 @@ final class PartitionCursor implements Cursor {
   }
 
   /** Only one cluster's changes of a key come in the order of their commits. */
-  private void take(StreamRecord record, RowBatch batch) throws IOException {
+  private void take(StreamRecord record, RowBatch batch) {
     if (!record.key().isEmpty()) {
       cluster = Bookmark.both(cluster, record.cluster());
       rows.add(
@@ -134,9 +140,17 @@ final class PartitionCursor implements Cursor {
     watermark = Math.max(watermark, record.watermarkMicros());
   }
 
-  private void finish(RowBatch batch) throws IOException {
-    rows.finish(batch);
+  /** The position moves on only with the batch that has the last owed row. */
+  private RowBatch finish(RowBatch batch) throws IOException {
+    rows.owed().give(batch, (key, cells) -> rows.addStored(key, cells, batch));
     batch.lagging(System.currentTimeMillis() - watermark / 1000);
+    if (rows.owed().isEmpty()) {
+      if (close != null) {
+        return batch.endWith(Partitions.successors(bookmark(), close));
+      }
+      position = bookmark().toBytes();
+    }
+    return batch.end(position, RowBatch.Next.YIELD);
   }
 
   private Bookmark bookmark() {

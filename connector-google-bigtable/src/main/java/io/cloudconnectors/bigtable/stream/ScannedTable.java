@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The table whose stream is read: its scan, and how its rows become SeaTunnel's. */
@@ -30,7 +30,7 @@ public interface ScannedTable extends SourceTable {
   /**
    * Looks the rows up in one attempt, and gives the cells that the job reads of each that exists.
    */
-  void lookUp(TableClient client, Collection<RowKey> keys, BiConsumer<RowKey, List<Cell>> rows)
+  boolean lookUp(TableClient client, Collection<RowKey> keys, BiPredicate<RowKey, List<Cell>> rows)
       throws IOException;
 
   /** Makes rows by the schema, for one thread. It is not for cell mode. */

@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable.stream;
 
 import com.google.bigtable.v2.ReadChangeStreamRequest;
 import com.google.bigtable.v2.RowRange;
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.util.Durations;
 import io.cloudconnectors.bigtable.client.ChangeStreams;
 import io.cloudconnectors.bigtable.client.TableClient;
@@ -22,6 +23,9 @@ final class StartTimes {
 
   /** This machine's clock may be so far ahead. */
   private static final long MOST_SKEW = 128 * MICROS;
+
+  /** The shortest retention is a day. */
+  private static final long NEARLY_A_DAY = 23 * 3600 * MICROS;
 
   private final TableClient client;
   private final RowRange partition;
@@ -50,7 +54,20 @@ final class StartTimes {
         refused = middle;
       }
     }
-    return accepted;
+    return isExpiring(accepted, present)
+        ? accepted + ChangeStreamTable.MARGIN.toMillis() * 1000
+        : accepted;
+  }
+
+  /**
+   * A limit that is the end of the retention moves on, and one at which the stream began does not.
+   */
+  private boolean isExpiring(long oldest, long present) {
+    if (present - oldest < NEARLY_A_DAY) {
+      return false;
+    }
+    Uninterruptibles.sleepUninterruptibly(1, TimeUnit.SECONDS);
+    return !accepts(oldest);
   }
 
   /** The call ends where it starts, and else its first heartbeat answers. */

@@ -128,6 +128,9 @@ public final class MockChangeStream {
       require(
           !start.isAfter(Instant.now()) && !start.isBefore(enabledAt),
           "start_time must be in the past, and after the stream was enabled");
+      require(
+          start.isAfter(Instant.now().minus(retention)),
+          "start_time is outside the retention period");
       positions.put(
           "",
           (int)

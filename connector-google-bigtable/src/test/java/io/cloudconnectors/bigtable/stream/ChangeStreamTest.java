@@ -2,6 +2,7 @@ package io.cloudconnectors.bigtable.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.google.cloud.bigtable.admin.v2.models.ModifyColumnFamiliesRequest;
 import com.google.cloud.bigtable.admin.v2.models.Type;
@@ -22,14 +23,21 @@ import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
 import io.cloudconnectors.core.failure.Excerpt;
+import io.cloudconnectors.core.source.Cursor;
+import io.cloudconnectors.core.source.RowBatch;
+import io.cloudconnectors.core.source.SourceSession;
+import io.cloudconnectors.core.source.SourceTable;
+import io.cloudconnectors.core.source.reader.ReadPlan;
 import io.cloudconnectors.core.source.runtime.PipelineSource;
 import io.cloudconnectors.core.standin.Faults;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lombok.SneakyThrows;
@@ -39,6 +47,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 class ChangeStreamTest extends BigtableTest {
   private static final String CELLS = "cell_mode = true, read_timeout_ms = 8000, ";
@@ -258,6 +267,81 @@ class ChangeStreamTest extends BigtableTest {
       assertThat(next(run, 2))
           .containsExactlyInAnyOrder(
               "+I[a, a, x, 1000, 1, null, false]", "+I[z, a, x, 1000, 1, null, false]");
+    }
+  }
+
+  @Test
+  void aCheckpointThatHasAMergedPartitionAndItsPartsReadsItOnce() throws Exception {
+    stream.partitionAt(List.of("m"));
+    SourceRun.State state;
+    byte[] before;
+    try (SourceRun run = new SourceRun(build(CELLS + "read_mode = stream"), 1, null)) {
+      set("a", "a:x", 1000, "1");
+      next(run, 1);
+      stream.partitionAt(List.of());
+      await()
+          .until(() -> {
+            run.poll();
+            return stream.closes() == 2;
+          });
+      for (int polls = 0; polls < 10; polls++) {
+        Thread.sleep(20);
+        run.poll();
+      }
+      state = run.checkpoint();
+      before = state.enumerator();
+      set("a", "a:x", 2000, "2");
+      next(run, 1);
+      state.splits().addAll(run.checkpoint().splits());
+    }
+
+    try (SourceRun run =
+        new SourceRun(
+            build(CELLS + "read_mode = stream"), 1, new SourceRun.State(before, state.splits()))) {
+      set("a", "a:x", 3000, "3");
+      Instant settled = Instant.now().plusMillis(1500);
+      run.pollUntil(() -> !run.rows().isEmpty() && Instant.now().isAfter(settled));
+      assertThat(next(run, 1)).containsExactly("+I[a, a, x, 3000, 3, null, false]");
+    }
+  }
+
+  @Test
+  void theEarliestStartKeepsItsDistanceFromAnUnknownRetention() throws Exception {
+    stream.enabledAt(Instant.now().minus(Duration.ofDays(3)));
+    set("key", "a:x", 1000, "1");
+    service.inject(Faults.NONE.withDescribeDenied(true));
+
+    try (SourceRun run = new SourceRun(build(CELLS + "read_mode = stream"), 1, null)) {
+      assertThat(next(run, 1)).containsExactly("+I[key, a, x, 1000, 1, null, false]");
+    }
+  }
+
+  @Test
+  void largeRowsAfterSmallOnesAreLookedUpAFewAtATime() throws Exception {
+    IntStream.range(0, 40).forEach(i -> set("large-" + i, "a:x", 1000, "x".repeat(500_000)));
+    Thread.sleep(10);
+    ReadPlan plan =
+        (ReadPlan)
+            ReflectionSupport.tryToReadFieldValue(
+                    PipelineSource.class.getDeclaredField("plan"),
+                    build(ROWS + "read_mode = stream, start_mode = latest"))
+                .get();
+    SourceTable source = plan.tables().values().iterator().next();
+    IntStream.range(0, 1000).forEach(i -> set("small-" + i, "a:x", 1000, "1"));
+    IntStream.range(0, 40).forEach(i -> set("large-" + i, "b:y", 1000, "1"));
+    Set<Object> keys = new HashSet<>();
+
+    try (SourceSession session = source.open();
+        Cursor cursor = session.cursor(source.splits(1).getFirst())) {
+      Thread.sleep(500);
+      await()
+          .pollInterval(Duration.ofMillis(1))
+          .until(() -> {
+            RowBatch batch = cursor.fetch(new RowBatch());
+            assertThat(batch.wireBytes()).isLessThan(3 << 20);
+            batch.rows().forEach(row -> keys.add(row.getField(0)));
+            return keys.size() == 1040;
+          });
     }
   }
 

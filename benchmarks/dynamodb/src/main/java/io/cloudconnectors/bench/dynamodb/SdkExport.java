@@ -8,6 +8,7 @@ import io.cloudconnectors.bench.Receipts;
 import io.cloudconnectors.bench.Trial;
 import io.cloudconnectors.testkit.Receipt;
 import java.io.IOException;
+import java.net.URI;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;

@@ -3,6 +3,7 @@ package io.cloudconnectors.core.sink.runtime;
 import io.cloudconnectors.core.engine.Engine;
 import io.cloudconnectors.core.engine.EngineFeatures;
 import io.cloudconnectors.core.engine.JobFile;
+import io.cloudconnectors.core.engine.ReadOnlyJobs;
 import io.cloudconnectors.core.engine.TaskContexts;
 import io.cloudconnectors.core.engine.ZetaCluster;
 import io.cloudconnectors.core.failure.ConnectorException;
@@ -139,6 +140,13 @@ class PipelineSink
     return jobMode == JobMode.BATCH
         && (Engine.current() == Engine.SPARK
             || (Engine.current() == Engine.FLINK && settings.mode() != SinkMode.WRITE));
+  }
+
+  /** A writer calls this at its start and at each checkpoint, since the note expires. */
+  void noteIfReadOnly() {
+    if (!settings.mode().changesTheTable()) {
+      ReadOnlyJobs.add(jobId);
+    }
   }
 
   boolean isStoppingWithSavepoint() {

@@ -327,6 +327,7 @@ final class PipelineWriter
     // This is the only call that is sure to come on the task's own thread.
     output.pipeline().watch(Thread.currentThread());
     flush();
+    sink.noteIfReadOnly();
     long doubtLeft =
         TimeUnit.NANOSECONDS.toMillis(output.pipeline().settledAt(output.buffer()) - Ticker.now());
     WriterState state =

@@ -102,6 +102,7 @@ final class WriterOutput {
    */
   void enlist(WriterSlot slot, List<WriterState> states) {
     new Conclusion(sink).repeatFailure();
+    sink.noteIfReadOnly();
     for (WriterState state : states) {
       if (state.mode() != mode) {
         throw ConnectorException.invalidJob(

@@ -49,6 +49,12 @@ final class Lineage {
    */
   private final Map<String, Long> piecesSince = new HashMap<>();
 
+  /**
+   * The parents of the splits that were given back. Zeta's checkpoint can have a joined split at
+   * its reader and its pieces still here.
+   */
+  private final Set<String> continued = new HashSet<>();
+
   /** The {@link Split#slot} of the next new split, or of the next family of them. */
   private int nextSlot;
 
@@ -117,6 +123,12 @@ final class Lineage {
 
   /** Puts in the place of a table's waiting pieces whatever it makes of them. */
   void join(String id, SourceTable table, long now) {
+    waiting
+        .values()
+        .removeIf(split ->
+            continued.contains(split.splitId())
+                && split.table().equals(id)
+                && table.isPiece(split));
     List<Split> pieces =
         waiting.values().stream()
             .filter(split -> split.table().equals(id) && table.isPiece(split))
@@ -175,6 +187,7 @@ final class Lineage {
 
   /** Takes back a split from a reader that failed or is being restored. */
   void giveBack(Split split) {
+    continued.addAll(split.parentIds());
     if (!finished.contains(split.splitId())) {
       active.remove(split.splitId());
       waiting.put(split.splitId(), split);

@@ -1,6 +1,7 @@
 package io.cloudconnectors.core.source.reader;
 
 import io.cloudconnectors.core.concurrent.DaemonThreads;
+import io.cloudconnectors.core.engine.ReadOnlyJobs;
 import io.cloudconnectors.core.failure.ConnectorException;
 import io.cloudconnectors.core.failure.RetryPolicy;
 import io.cloudconnectors.core.source.Split;
@@ -27,6 +28,7 @@ final class Commits implements AutoCloseable {
 
   private final Sessions sessions;
   private final RetryPolicy retries;
+  private final String jobId;
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(new DaemonThreads("commit"));
 
@@ -38,7 +40,8 @@ final class Commits implements AutoCloseable {
 
   private volatile @Nullable ConnectorException failure;
 
-  Commits(ReadPlan plan) {
+  Commits(ReadPlan plan, String jobId) {
+    this.jobId = jobId;
     this.sessions = new Sessions(plan.tables());
     this.retries = plan.retries();
   }
@@ -74,7 +77,10 @@ final class Commits implements AutoCloseable {
   }
 
   private void commitWhatIsDue() {
-    takeDue().forEach(this::commit);
+    Map<String, List<Split>> splits = takeDue();
+    if (!splits.isEmpty() && !ReadOnlyJobs.contains(jobId)) {
+      splits.forEach(this::commit);
+    }
   }
 
   private void commit(String table, List<Split> splits) {

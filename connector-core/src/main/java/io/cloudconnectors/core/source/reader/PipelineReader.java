@@ -58,7 +58,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
   private long requestedAt = System.nanoTime();
   private volatile @Nullable ConnectorException failure;
 
-  public PipelineReader(ReadPlan plan, SourceReader.Context context) {
+  public PipelineReader(ReadPlan plan, SourceReader.Context context, String jobId) {
     if (!plan.isBounded() && TaskContexts.lacksCheckpoints(context)) {
       throw ConnectorException.invalidJob(
           plan.plugin()
@@ -68,7 +68,7 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     this.report = new ReadReport(plan, context);
     this.fetcher = new Fetcher(plan, report.meters(), report::tally);
     fetcher.cutBatchesAt(new Downstream(context).batchRows());
-    this.commits = new Commits(plan);
+    this.commits = new Commits(plan, jobId);
     this.appended = new AppendedColumns(plan);
     this.bounded = plan.isBounded();
   }

@@ -84,7 +84,7 @@ public final class Replay {
 
   private static List<Path> files(Path given) throws IOException {
     if (!Files.isDirectory(given)) {
-      return Collections.singletonList(given);
+      return new ArrayList<>(Collections.singletonList(given));
     }
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> listing = Files.newDirectoryStream(given, "*.jsonl")) {

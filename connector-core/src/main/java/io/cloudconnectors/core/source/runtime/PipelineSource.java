@@ -15,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import lombok.AccessLevel;
-import lombok.AllArgsConstructor;
 import org.apache.seatunnel.api.common.JobContext;
 import org.apache.seatunnel.api.serialization.Serializer;
 import org.apache.seatunnel.api.source.Boundedness;
@@ -29,7 +27,6 @@ import org.apache.seatunnel.api.table.catalog.CatalogTable;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
 
 /** The source of every connector. */
-@AllArgsConstructor(access = AccessLevel.PACKAGE)
 public final class PipelineSource
     implements SeaTunnelSource<SeaTunnelRow, Split, EnumeratorState>,
         SupportParallelism,
@@ -37,6 +34,11 @@ public final class PipelineSource
   private static final long serialVersionUID = 1L;
 
   private ReadPlan plan;
+  private String jobId = "";
+
+  PipelineSource(ReadPlan plan) {
+    this.plan = plan;
+  }
 
   @Override
   public String getPluginName() {
@@ -48,6 +50,7 @@ public final class PipelineSource
     Map<String, SourceTable> tables = new LinkedHashMap<>(plan.tables());
     tables.replaceAll((id, table) -> table.in(job.getJobMode()));
     plan = plan.withTables(tables);
+    jobId = job.getJobId();
     if (!plan.isBounded() && Engine.current() == Engine.SPARK) {
       throw ConnectorException.invalidJob(
           plan.plugin()
@@ -75,7 +78,7 @@ public final class PipelineSource
 
   @Override
   public SourceReader<SeaTunnelRow, Split> createReader(SourceReader.Context context) {
-    return new PipelineReader(plan, context);
+    return new PipelineReader(plan, context, jobId);
   }
 
   @Override

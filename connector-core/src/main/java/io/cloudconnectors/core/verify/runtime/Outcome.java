@@ -47,11 +47,14 @@ public final class Outcome {
 
   /** Whether a verify job is to fail. */
   public boolean isFailure() {
-    return differing() > 0 || (onExtraRows == VerifyOptions.OnExtraRows.FAIL && !keysAgree());
+    return differing() > 0
+        || tally.get(Tally.Count.BAD_ROWS) > 0
+        || (onExtraRows == VerifyOptions.OnExtraRows.FAIL && !keysAgree());
   }
 
   public String counts() {
     long outranked = tally.get(Tally.Count.OUTRANKED);
+    long bad = tally.get(Tally.Count.BAD_ROWS);
     return "of "
         + Figures.count(tally.get(Tally.Count.KEYS), subject)
         + ", "
@@ -65,7 +68,8 @@ public final class Outcome {
                 + Figures.number(outranked)
                 + " where the stored one takes precedence, which repair leaves)")
         + "; "
-        + extras();
+        + extras()
+        + (bad == 0 ? "" : "; " + Figures.count(bad, "bad row") + " that the table cannot have");
   }
 
   /**

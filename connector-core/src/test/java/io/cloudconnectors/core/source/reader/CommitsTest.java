@@ -27,7 +27,8 @@ class CommitsTest {
               Map.of("t", new Table()),
               Map.of(),
               RetryPolicy.within(60_000, "read_timeout_ms"),
-              BadRowPolicy.FAIL));
+              BadRowPolicy.FAIL),
+          "job");
 
   private void move(String shard, int position) {
     commits.moved(
