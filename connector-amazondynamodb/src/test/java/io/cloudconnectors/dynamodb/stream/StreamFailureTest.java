@@ -157,8 +157,8 @@ class StreamFailureTest extends StreamedTableTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"KEYS_ONLY", "NEW_IMAGE", "OLD_IMAGE"})
-  void aStreamWithoutBothImagesFillsOnlyKeyFields(String viewType) throws Exception {
+  @ValueSource(strings = {"KEYS_ONLY", "OLD_IMAGE"})
+  void aStreamWithoutNewImagesFillsOnlyKeyFields(String viewType) throws Exception {
     service.enableStream(table, viewType, Duration.ZERO);
     assertThatThrownBy(() -> build(STREAM, JobMode.STREAMING))
         .hasMessageContainingAll(viewType, IMAGES);

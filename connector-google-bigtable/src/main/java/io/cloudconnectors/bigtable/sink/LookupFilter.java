@@ -38,7 +38,13 @@ final class LookupFilter {
   private long latest;
 
   void include(RowChange change) {
-    change.set().forEach(this::include);
+    for (Cell cell : change.set()) {
+      if (change.setsOtherColumns()) {
+        include(cell);
+      }
+      earliest = Math.min(earliest, cell.micros());
+      latest = Math.max(latest, cell.micros());
+    }
     change.deleted().forEach(this::include);
     wholeFamilies.addAll(change.clearedFamilies());
     wholeRows |= change.deletesRow();
@@ -53,8 +59,6 @@ final class LookupFilter {
     } else if (ORDER.compare(qualifier, span[1]) > 0) {
       span[1] = qualifier;
     }
-    earliest = Math.min(earliest, cell.micros());
-    latest = Math.max(latest, cell.micros());
   }
 
   RowFilter newest() {

@@ -24,8 +24,11 @@ final class StoredRow {
   private final boolean present;
   private final List<Cell> cells;
 
-  /** The cells by their {@link #place}. */
-  private final Map<Cell, Cell> places;
+  /**
+   * The cells by their {@link #place}. It is made when a cell is not where it was in the row
+   * before.
+   */
+  private @Nullable Map<Cell, Integer> places;
 
   private final Match match;
 
@@ -44,8 +47,34 @@ final class StoredRow {
     this.present = cells != null;
     this.cells = cells == null ? Collections.emptyList() : cells;
     this.match = match;
-    this.places = Maps.newHashMapWithExpectedSize(this.cells.size());
-    this.cells.forEach(cell -> places.put(place(cell), cell));
+  }
+
+  /** Returns -1 if the row has no such cell. */
+  private int indexOf(Cell wanted) {
+    if (places == null) {
+      places = Maps.newHashMapWithExpectedSize(cells.size());
+      for (int i = 0; i < cells.size(); i++) {
+        places.put(place(cells.get(i)), i);
+      }
+    }
+    return places.getOrDefault(place(wanted), -1);
+  }
+
+  private @Nullable Cell find(Cell wanted) {
+    int index = indexOf(wanted);
+    return index < 0 ? null : cells.get(index);
+  }
+
+  /** Finds the n-th cell of a change, and notes where for the next row. */
+  private @Nullable Cell find(Cell wanted, int n, int[] lastFound) {
+    Cell likely = lastFound[n] < cells.size() ? cells.get(lastFound[n]) : null;
+    if (likely != null
+        && likely.qualifier().equals(wanted.qualifier())
+        && likely.family().equals(wanted.family())) {
+      return likely;
+    }
+    lastFound[n] = Math.max(0, indexOf(wanted));
+    return find(wanted);
   }
 
   private Cell place(Cell cell) {
@@ -53,14 +82,17 @@ final class StoredRow {
         cell.family(), cell.qualifier(), match == Match.CELL ? cell.micros() : 0, ByteString.EMPTY);
   }
 
-  Comparison compare(RowChange change) {
+  /**
+   * The rows of one look-up share the array, which has an element for each cell that a change sets.
+   */
+  Comparison compare(RowChange change, int[] lastFound) {
     return match == Match.CELL
         ? compareCell(change.key(), change.set().get(0))
-        : compareRow(change);
+        : compareRow(change, lastFound);
   }
 
   private Comparison compareCell(RowKey key, Cell expected) {
-    Cell found = places.get(place(expected));
+    Cell found = find(expected);
     if (found != null && found.value().equals(expected.value())) {
       return Comparison.equal(expected.identityIn(key), true, true);
     }
@@ -73,10 +105,11 @@ final class StoredRow {
         Collections.singletonList(difference(expected, expected, found)));
   }
 
-  private Comparison compareRow(RowChange change) {
+  private Comparison compareRow(RowChange change, int[] lastFound) {
     List<Comparison.Difference> differences = new ArrayList<>(0);
-    for (Cell expected : change.set()) {
-      Cell found = places.get(place(expected));
+    for (int n = 0; n < change.set().size(); n++) {
+      Cell expected = change.set().get(n);
+      Cell found = find(expected, n, lastFound);
       if (found == null
           || !found.value().equals(expected.value())
           || (match == Match.VERSION && found.micros() != expected.micros())) {
@@ -121,7 +154,7 @@ final class StoredRow {
         ImmutableList.<Cell>builder().addAll(change.set()).addAll(change.deleted()).build();
     long stored =
         touched.stream()
-            .map(cell -> places.get(place(cell)))
+            .map(this::find)
             .filter(Objects::nonNull)
             .mapToLong(Cell::micros)
             .max()
@@ -139,7 +172,7 @@ final class StoredRow {
   }
 
   private boolean isOutranked(Cell cell) {
-    Cell found = places.get(place(cell));
+    Cell found = find(cell);
     return found != null && found.micros() >= cell.micros();
   }
 

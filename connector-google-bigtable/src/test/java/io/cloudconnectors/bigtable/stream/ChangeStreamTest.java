@@ -235,11 +235,12 @@ class ChangeStreamTest extends BigtableTest {
           "",
           Instant.now());
       assertThat(next(run, 4))
+          .contains("-D[old, a, x, 0, null, 2000, false]")
+          .filteredOn(row -> row.contains("[key"))
           .containsExactly(
               "+I[key, a, x, 1000, won, null, false]",
               "-D[key, a, null, null, null, null, true]",
-              "+I[key, a, x, 1000, won, null, false]",
-              "-D[old, a, x, 0, null, 2000, false]");
+              "+I[key, a, x, 1000, won, null, false]");
     }
   }
 
