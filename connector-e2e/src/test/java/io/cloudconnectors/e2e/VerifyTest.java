@@ -81,6 +81,38 @@ class VerifyTest {
         .isEqualTo(2);
   }
 
+  @Tag("all-engines")
+  @ParameterizedTest
+  @EnumSource(names = {"ZETA_2_3_8", "ZETA_2_3_13"})
+  void onlyTheJobThatWritesMovesASubscription(Engine engine) throws Exception {
+    String origin = Lab.newLedger(Service.DATAHUB, "origin", ROWS);
+    Block source =
+        Lab.source(Service.DATAHUB, origin)
+            .with("start_mode", "subscription")
+            .with("subscription_id", Lab.SERVICES.get(Service.DATAHUB).subscribe(origin));
+    String table = Lab.newTable("copy");
+
+    for (String mode : List.of("dry_run", "write")) {
+      Lab.home(engine)
+          .run(
+              new Job()
+                  .env("checkpoint.interval", 10_000)
+                  .flow(source, Lab.sink(Service.BIGTABLE, table).with("sink_mode", mode)))
+          .orThrow();
+    }
+
+    Ledgers.assertHolds(Service.BIGTABLE, table, ROWS);
+    assertThat(
+            Lab.home(engine)
+                .run(
+                    new Job()
+                        .flow(
+                            source, Lab.sink(Service.BIGTABLE, table).with("sink_mode", "dry_run")))
+                .orThrow()
+                .log())
+        .contains("a dry run encoded 0 rows");
+  }
+
   private static long summaries(Outcome outcome, String text) {
     return outcome.log().lines().filter(line -> line.contains(text)).count();
   }

@@ -50,18 +50,6 @@ public final class ProtoReader {
     return text;
   }
 
-  /** The same, which makes no new string if the text is the likely one and ASCII. */
-  public String text(String likely) {
-    int start = at;
-    int end = enter();
-    boolean same = end - at == likely.length();
-    for (int i = 0; same && i < likely.length(); i++) {
-      same = bytes[at + i] == likely.charAt(i);
-    }
-    at = same ? end : start;
-    return same ? likely : text();
-  }
-
   public void skip(int tag) {
     switch (tag & 7) {
       case 0:

@@ -53,6 +53,11 @@ public interface StandIn extends AutoCloseable {
     throw new UnsupportedOperationException(plugin() + " has no shards");
   }
 
+  /** Creates a subscription to a log, and returns its id. */
+  default String subscribe(String table) {
+    throw new UnsupportedOperationException(plugin() + " has no subscriptions");
+  }
+
   /** The names of the tables that exist. */
   List<String> tables();
 

@@ -234,9 +234,7 @@ class PositionTest extends DataHubTest {
   @Test
   void aDryRunLeavesTheSubscriptionsRecordsForTheRealJob() throws Exception {
     String topic = topicOf("a", "b");
-    String options =
-        "start_mode = subscription, subscription_id = "
-            + service.sdk().createSubscription(PROJECT, topic, "").getSubId();
+    String options = "start_mode = subscription, subscription_id = " + service.subscribe(topic);
     JobContext job = new JobContext().setJobMode(JobMode.BATCH);
     PipelineSource source =
         SourceRun.build(

@@ -167,6 +167,11 @@ public final class DataHubStandIn extends GatedStandIn {
   }
 
   @Override
+  public String subscribe(String topic) {
+    return sdk.createSubscription(PROJECT, topic, "").getSubId();
+  }
+
+  @Override
   public void reshard(String topic, long seed) {
     Random random = new Random(seed);
     List<String> active =

@@ -38,13 +38,7 @@ final class LookupFilter {
   private long latest;
 
   void include(RowChange change) {
-    for (Cell cell : change.set()) {
-      if (change.setsOtherColumns()) {
-        include(cell);
-      }
-      earliest = Math.min(earliest, cell.micros());
-      latest = Math.max(latest, cell.micros());
-    }
+    change.set().forEach(this::include);
     change.deleted().forEach(this::include);
     wholeFamilies.addAll(change.clearedFamilies());
     wholeRows |= change.deletesRow();
@@ -59,6 +53,8 @@ final class LookupFilter {
     } else if (ORDER.compare(qualifier, span[1]) > 0) {
       span[1] = qualifier;
     }
+    earliest = Math.min(earliest, cell.micros());
+    latest = Math.max(latest, cell.micros());
   }
 
   RowFilter newest() {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import lombok.Getter;
-import org.jspecify.annotations.Nullable;
 
 /** What an entry does to its row, read back from the entry's own bytes. */
 @Getter
@@ -34,11 +33,7 @@ final class RowChange {
   private final List<String> clearedFamilies = new ArrayList<>(0);
   private boolean deletesRow;
 
-  /** Whether it sets a column that the change before it does not set in the same place. */
-  private boolean setsOtherColumns;
-
-  /** The change before it mostly sets the same columns. */
-  RowChange(Entry entry, @Nullable RowChange before) throws IOException {
+  RowChange(Entry entry) throws IOException {
     key = (RowKey) Objects.requireNonNull(entry.key());
     ProtoReader in = new ProtoReader(entry.bytes(), 0);
     while (in.at() < in.bytes().length) {
@@ -46,13 +41,7 @@ final class RowChange {
       int end = in.enter();
       int start = in.at();
       if (tag == MUTATION && in.tag() == SET_CELL) {
-        set.add(
-            readSetCell(
-                in,
-                in.enter(),
-                before == null || set.size() >= before.set.size()
-                    ? null
-                    : before.set.get(set.size())));
+        set.add(readSetCell(in, in.enter()));
       } else if (tag == MUTATION) {
         add(Mutation.parseFrom(Cell.view(in.bytes(), start, end - start)));
       }
@@ -61,7 +50,7 @@ final class RowChange {
   }
 
   /** Nearly all mutations are of this kind, so it is read in place. */
-  private Cell readSetCell(ProtoReader in, int end, @Nullable Cell like) {
+  private static Cell readSetCell(ProtoReader in, int end) {
     String family = "";
     ByteString qualifier = ByteString.EMPTY;
     ByteString value = ByteString.EMPTY;
@@ -69,7 +58,7 @@ final class RowChange {
     while (in.at() < end) {
       int tag = in.tag();
       if (tag == FAMILY) {
-        family = in.text(like == null ? "" : like.family());
+        family = in.text();
       } else if (tag == TIMESTAMP) {
         micros = in.varint();
       } else if (tag == QUALIFIER) {
@@ -78,8 +67,6 @@ final class RowChange {
         value = readBytes(in);
       }
     }
-    setsOtherColumns |=
-        like == null || !like.family().equals(family) || !like.qualifier().equals(qualifier);
     return new Cell(family, qualifier, micros, value);
   }
 
@@ -103,7 +90,6 @@ final class RowChange {
       clearedFamilies.add(mutation.getDeleteFromFamily().getFamilyName());
     } else if (mutation.hasMergeToCell()) {
       Mutation.MergeToCell merge = mutation.getMergeToCell();
-      setsOtherColumns = true;
       set.add(
           new Cell(
               merge.getFamilyName(),

@@ -34,21 +34,17 @@ final class RowLookup implements Lookup {
     List<RowChange> changes = new ArrayList<>(entries.size());
     Map<RowKey, Integer> runs = Maps.newHashMapWithExpectedSize(entries.size());
     LookupFilter filter = new LookupFilter();
-    RowChange before = null;
     for (Entry entry : entries) {
-      RowChange change = new RowChange(entry, before);
-      before = change;
+      RowChange change = new RowChange(entry);
       runs.putIfAbsent(change.key(), changes.size());
       changes.add(change);
       filter.include(change);
     }
     Comparison[] comparisons = new Comparison[entries.size()];
-    int[] lastFound =
-        new int[changes.stream().mapToInt(change -> change.set().size()).max().orElse(0)];
     BiConsumer<Integer, StoredRow> compareRun =
         (start, stored) -> {
           for (int i = batch.endOfRun(start) - 1; i >= start; i--) {
-            comparisons[i] = stored.compare(changes.get(i), lastFound);
+            comparisons[i] = stored.compare(changes.get(i));
           }
         };
     WholeRows.read(

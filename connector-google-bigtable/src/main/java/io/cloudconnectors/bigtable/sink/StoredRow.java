@@ -24,11 +24,8 @@ final class StoredRow {
   private final boolean present;
   private final List<Cell> cells;
 
-  /**
-   * The cells by their {@link #place}. It is made when a cell is not where it was in the row
-   * before.
-   */
-  private @Nullable Map<Cell, Integer> places;
+  /** The cells by their {@link #place}. */
+  private final Map<Cell, Cell> places;
 
   private final Match match;
 
@@ -47,34 +44,8 @@ final class StoredRow {
     this.present = cells != null;
     this.cells = cells == null ? Collections.emptyList() : cells;
     this.match = match;
-  }
-
-  /** Returns -1 if the row has no such cell. */
-  private int indexOf(Cell wanted) {
-    if (places == null) {
-      places = Maps.newHashMapWithExpectedSize(cells.size());
-      for (int i = 0; i < cells.size(); i++) {
-        places.put(place(cells.get(i)), i);
-      }
-    }
-    return places.getOrDefault(place(wanted), -1);
-  }
-
-  private @Nullable Cell find(Cell wanted) {
-    int index = indexOf(wanted);
-    return index < 0 ? null : cells.get(index);
-  }
-
-  /** Finds the n-th cell of a change, and notes where for the next row. */
-  private @Nullable Cell find(Cell wanted, int n, int[] lastFound) {
-    Cell likely = lastFound[n] < cells.size() ? cells.get(lastFound[n]) : null;
-    if (likely != null
-        && likely.qualifier().equals(wanted.qualifier())
-        && likely.family().equals(wanted.family())) {
-      return likely;
-    }
-    lastFound[n] = Math.max(0, indexOf(wanted));
-    return find(wanted);
+    this.places = Maps.newHashMapWithExpectedSize(this.cells.size());
+    this.cells.forEach(cell -> places.put(place(cell), cell));
   }
 
   private Cell place(Cell cell) {
@@ -82,17 +53,14 @@ final class StoredRow {
         cell.family(), cell.qualifier(), match == Match.CELL ? cell.micros() : 0, ByteString.EMPTY);
   }
 
-  /**
-   * The rows of one look-up share the array, which has an element for each cell that a change sets.
-   */
-  Comparison compare(RowChange change, int[] lastFound) {
+  Comparison compare(RowChange change) {
     return match == Match.CELL
         ? compareCell(change.key(), change.set().get(0))
-        : compareRow(change, lastFound);
+        : compareRow(change);
   }
 
   private Comparison compareCell(RowKey key, Cell expected) {
-    Cell found = find(expected);
+    Cell found = places.get(place(expected));
     if (found != null && found.value().equals(expected.value())) {
       return Comparison.equal(expected.identityIn(key), true, true);
     }
@@ -105,11 +73,10 @@ final class StoredRow {
         Collections.singletonList(difference(expected, expected, found)));
   }
 
-  private Comparison compareRow(RowChange change, int[] lastFound) {
+  private Comparison compareRow(RowChange change) {
     List<Comparison.Difference> differences = new ArrayList<>(0);
-    for (int n = 0; n < change.set().size(); n++) {
-      Cell expected = change.set().get(n);
-      Cell found = find(expected, n, lastFound);
+    for (Cell expected : change.set()) {
+      Cell found = places.get(place(expected));
       if (found == null
           || !found.value().equals(expected.value())
           || (match == Match.VERSION && found.micros() != expected.micros())) {
@@ -154,7 +121,7 @@ final class StoredRow {
         ImmutableList.<Cell>builder().addAll(change.set()).addAll(change.deleted()).build();
     long stored =
         touched.stream()
-            .map(this::find)
+            .map(cell -> places.get(place(cell)))
             .filter(Objects::nonNull)
             .mapToLong(Cell::micros)
             .max()
@@ -172,7 +139,7 @@ final class StoredRow {
   }
 
   private boolean isOutranked(Cell cell) {
-    Cell found = find(cell);
+    Cell found = places.get(place(cell));
     return found != null && found.micros() >= cell.micros();
   }
 
