@@ -327,7 +327,6 @@ final class PipelineWriter
     // This is the only call that is sure to come on the task's own thread.
     output.pipeline().watch(Thread.currentThread());
     flush();
-    sink.noteIfReadOnly();
     long doubtLeft =
         TimeUnit.NANOSECONDS.toMillis(output.pipeline().settledAt(output.buffer()) - Ticker.now());
     WriterState state =
@@ -342,7 +341,7 @@ final class PipelineWriter
             new Tally());
 
     List<WriterState> states = new ArrayList<>(Collections.nCopies(WriterRestore.COPIES, state));
-    states.set(0, state.withTally(output.tally()));
+    states.set(0, state.withTally(output.snapshot()));
     SeaTunnelRow held = rows.updates().heldRow();
     // A row that is about to arrive settles the half, which a restore must then not write again.
     if (held != null && !delivery.holdsRow()) {

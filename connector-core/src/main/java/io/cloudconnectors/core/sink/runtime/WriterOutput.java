@@ -211,6 +211,12 @@ final class WriterOutput {
     }
   }
 
+  /** What a checkpoint keeps. */
+  Tally snapshot() {
+    sink.noteIfReadOnly();
+    return tally();
+  }
+
   /** A copy of the tally. The rows of a repair's writes are among those that were looked up. */
   Tally tally() {
     Tally all = tally.copy();
