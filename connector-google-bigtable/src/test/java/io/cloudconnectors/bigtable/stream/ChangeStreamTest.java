@@ -1,11 +1,8 @@
 package io.cloudconnectors.bigtable.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import com.google.cloud.bigtable.admin.v2.models.ModifyColumnFamiliesRequest;
-import com.google.cloud.bigtable.admin.v2.models.Type;
 import com.google.cloud.bigtable.data.v2.BigtableDataClient;
 import com.google.cloud.bigtable.data.v2.models.ChangeStreamMutation;
 import com.google.cloud.bigtable.data.v2.models.ChangeStreamRecord;
@@ -15,14 +12,10 @@ import com.google.cloud.bigtable.data.v2.models.ReadChangeStreamQuery;
 import com.google.cloud.bigtable.data.v2.models.RowMutationEntry;
 import com.google.cloud.bigtable.data.v2.models.SetCell;
 import com.google.protobuf.ByteString;
-import io.cloudconnectors.bigtable.BigtableTest;
 import io.cloudconnectors.bigtable.sink.BigtableSinkFactory;
-import io.cloudconnectors.bigtable.source.BigtableSourceFactory;
-import io.cloudconnectors.bigtable.standin.MockChangeStream;
 import io.cloudconnectors.core.contract.SinkRun;
 import io.cloudconnectors.core.contract.SourceRun;
 import io.cloudconnectors.core.contract.Tables;
-import io.cloudconnectors.core.failure.Excerpt;
 import io.cloudconnectors.core.source.Cursor;
 import io.cloudconnectors.core.source.RowBatch;
 import io.cloudconnectors.core.source.SourceSession;
@@ -39,52 +32,14 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import lombok.SneakyThrows;
 import org.apache.seatunnel.api.table.type.SeaTunnelRow;
-import org.apache.seatunnel.common.constants.JobMode;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.commons.support.ReflectionSupport;
 
-class ChangeStreamTest extends BigtableTest {
-  private static final String CELLS = "cell_mode = true, read_timeout_ms = 8000, ";
-  private static final String ROWS =
-      "schema { " + columns("rowkey string", "a:x string", "b:y string") + " }, ";
-
-  private MockChangeStream stream;
-
-  @BeforeEach
-  void createTable() {
-    service.createTable(table, "a", "b");
-    stream = service.enableStream(table, Duration.ofDays(1));
-  }
-
-  private PipelineSource build(String block) {
-    return SourceRun.build(new BigtableSourceFactory(), options(block), JobMode.STREAMING);
-  }
-
-  private void set(String key, String column, long micros, String value) {
-    service.mutate(
-        table,
-        RowMutationEntry.create(key)
-            .setCell(column.substring(0, 1), column.substring(2), micros, value));
-  }
-
-  private static List<String> next(SourceRun run, int rows) throws Exception {
-    run.pollUntil(() -> run.rows().size() >= rows);
-    List<String> shown =
-        run.rows().stream()
-            .map(row ->
-                row.getRowKind().shortString()
-                    + Stream.of(row.getFields()).map(Excerpt::of).toList())
-            .toList();
-    run.rows().clear();
-    return shown;
-  }
-
+class ChangeStreamTest extends StreamTest {
   private static RowMutationEntry anyChange(Random random) {
     RowMutationEntry entry = RowMutationEntry.create("key-" + random.nextInt(60));
     if (random.nextInt(10) == 0) {
@@ -307,17 +262,6 @@ class ChangeStreamTest extends BigtableTest {
   }
 
   @Test
-  void theEarliestStartKeepsItsDistanceFromAnUnknownRetention() throws Exception {
-    stream.enabledAt(Instant.now().minus(Duration.ofDays(3)));
-    set("key", "a:x", 1000, "1");
-    service.inject(Faults.NONE.withDescribeDenied(true));
-
-    try (SourceRun run = new SourceRun(build(CELLS + "read_mode = stream"), 1, null)) {
-      assertThat(next(run, 1)).containsExactly("+I[key, a, x, 1000, 1, null, false]");
-    }
-  }
-
-  @Test
   void largeRowsAfterSmallOnesAreLookedUpAFewAtATime() throws Exception {
     IntStream.range(0, 40).forEach(i -> set("large-" + i, "a:x", 1000, "x".repeat(500_000)));
     Thread.sleep(10);
@@ -360,41 +304,6 @@ class ChangeStreamTest extends BigtableTest {
       assertThat(service.traffic().mostAtOnce()).isGreaterThanOrEqualTo(999);
       assertThat(connectorThreads()).hasSizeLessThan(30);
     }
-  }
-
-  @Test
-  void aPositionThatHasAgedOutFailsTheJob() throws Exception {
-    SourceRun.State state;
-    try (SourceRun run = new SourceRun(build(CELLS + "read_mode = stream"), 1, null)) {
-      state = run.checkpoint();
-    }
-    set("key", "a:x", 1000, "missed");
-    stream.expire();
-    assertThatThrownBy(
-            () -> {
-              try (SourceRun run = new SourceRun(build(CELLS + "read_mode = stream"), 1, state)) {
-                run.toEnd();
-              }
-            })
-        .hasMessageContainingAll("retention", "snapshot_and_stream");
-  }
-
-  @Test
-  void whatCannotBeFollowedIsRefusedAtTheStartByName() {
-    assertThatThrownBy(() -> build(CELLS + "read_mode = stream, app_profile_id = anywhere"))
-        .hasMessageContainingAll("app profile anywhere", "single cluster");
-    assertThatThrownBy(() -> build(CELLS + "read_mode = stream, rowkey_regex = a"))
-        .hasMessageContaining("rowkey_regex needs read_mode = snapshot");
-    assertThatThrownBy(() -> build("read_mode = stream, schema { " + columns("a:x string") + " }"))
-        .hasMessageContaining("need its key");
-    service
-        .admin()
-        .modifyFamilies(ModifyColumnFamiliesRequest.of(table).addFamily("sums", Type.int64Sum()));
-    assertThatThrownBy(() -> build(CELLS + "read_mode = stream"))
-        .hasMessageContaining("[sums] are aggregates");
-    table = newLedger();
-    assertThatThrownBy(() -> build(CELLS + "read_mode = stream"))
-        .hasMessageContaining(table + " has no change stream");
   }
 
   @Test
