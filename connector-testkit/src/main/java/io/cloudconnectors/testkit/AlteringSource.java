@@ -152,7 +152,10 @@ public final class AlteringSource
 
     @Override
     public void addSplits(List<Lane> assigned) {
-      lane = assigned.get(0);
+      // After a restore on Zeta the lane can arrive twice, and must not step back.
+      if (lane == null) {
+        lane = assigned.get(0);
+      }
     }
 
     @Override

@@ -269,7 +269,8 @@ public final class SourceRun implements AutoCloseable {
       // One by one, as Flink does, and children first, as a service may list them.
       splits.stream()
           .sorted(Comparator.comparing(split -> split.parents().isEmpty()))
-          .forEach(split -> readers.get(reader).addSplits(List.of(split)));
+          // After a restore on Zeta, a split can arrive twice.
+          .forEach(split -> readers.get(reader).addSplits(List.of(split, split)));
     }
 
     @Override

@@ -77,10 +77,7 @@ final class Commits implements AutoCloseable {
   }
 
   private void commitWhatIsDue() {
-    Map<String, List<Split>> splits = takeDue();
-    if (!splits.isEmpty() && !ReadOnlyJobs.contains(jobId)) {
-      splits.forEach(this::commit);
-    }
+    takeDue().forEach(this::commit);
   }
 
   private void commit(String table, List<Split> splits) {
@@ -89,7 +86,9 @@ final class Commits implements AutoCloseable {
       retries.call(
           action,
           () -> {
-            sessions.of(table).commit(splits);
+            if (!ReadOnlyJobs.contains(jobId)) {
+              sessions.of(table).commit(splits);
+            }
             return splits;
           });
     } catch (ConnectorException e) {

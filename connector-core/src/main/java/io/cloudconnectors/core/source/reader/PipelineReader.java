@@ -211,8 +211,8 @@ public final class PipelineReader implements SourceReader<SeaTunnelRow, Split> {
     for (Split split : splits) {
       if (split.finished()) {
         finished.add(split, 0);
-      } else {
-        unfinished.put(split.splitId(), split);
+      } else if (unfinished.putIfAbsent(split.splitId(), split) == null) {
+        // After a restore on Zeta, a split can arrive twice.
         children.add(split);
         report.added(split);
         commits.moved(split);
